@@ -1,0 +1,21 @@
+"""The two bots that know nothing of the game, and are compiled into its loop."""
+
+from dicesim.engine.contract import Bot, Packed, State
+from dicesim.engine.kernels import kernel
+from dicesim.engine.moves import Moves, move_at
+from dicesim.engine.streams import Stream, below
+
+
+@kernel
+def _first_move(state: State, rules: Packed, moves: Moves, luck: Stream) -> int:
+    return move_at(moves, 0)
+
+
+@kernel
+def _any_move(state: State, rules: Packed, moves: Moves, luck: Stream) -> int:
+    return move_at(moves, below(luck, moves.count))
+
+
+IDLE = Bot("idle", _first_move)
+RANDOM = Bot("random", _any_move)
+INLINE = (IDLE, RANDOM)

@@ -1,0 +1,158 @@
+"""The commands. Each hands its options to the Python function of the same name."""
+
+import textwrap
+from typing import Annotated
+
+import typer
+
+import dicesim
+from dicesim.cli import options as o
+from dicesim.cli import output
+
+app = typer.Typer(
+    help="Play dice games millions of times, to see who wins and how fair they are.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"dicesim {dicesim.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def games(format: o.Format = "table") -> None:
+    """List the games, with their entrants and bots."""
+    from dicesim.views import export
+
+    format, table = output.check_format(format), dicesim.list_games()
+    if format != "table":
+        text = export.csv_of(table) if format == "csv" else export.json_of({}, table)
+        output.emit(text, for_people=False)
+        return
+    entries = []
+    for row in export.rows_of(table):
+        facts = (
+            textwrap.fill(
+                row[key] or "none", 88, initial_indent=f"  {key:10}", subsequent_indent=" " * 12
+            )
+            for key in ("players", "entrants", "bots")
+        )
+        entries.append("\n".join([f"{row['game']}: {row['title']}", *facts]))
+    output.emit("\n\n".join(entries), for_people=True)
+
+
+@app.command()
+def rules(game: o.Game, rules: o.Rules = None, set: o.Set = None) -> None:
+    """Print a commented rules file with every default."""
+    output.emit(dicesim.rules(game, rules=rules, set=set), for_people=False)
+
+
+@app.command()
+def simulate(
+    game: o.Game,
+    entrants: o.Entrants = None,
+    players: o.Players = None,
+    bots: o.Bots = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seating: o.Seating = "rotate",
+    seed: o.Seed = "0",
+    games: o.Games = None,
+    precision: o.Precision = None,
+    threads: o.Threads = None,
+    confidence: o.Confidence = "0.95",
+    show: o.Show = "table",
+    format: o.Format = "table",
+    plot: o.Plot = None,
+    keep_games: o.KeepGames = None,
+) -> None:
+    """Play one table: who wins how often."""
+    output.run_and_print(dicesim.simulate, "simulate", dict(locals()))
+
+
+@app.command()
+def matchups(
+    game: o.Game,
+    entrants: o.Entrants = None,
+    bots: o.Bots = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seating: o.Seating = "rotate",
+    seed: o.Seed = "0",
+    games: o.Games = None,
+    precision: o.Precision = None,
+    threads: o.Threads = None,
+    confidence: o.Confidence = "0.95",
+    show: o.Show = "table",
+    format: o.Format = "table",
+    plot: o.Plot = None,
+    keep_games: o.KeepGames = None,
+) -> None:
+    """Play every pair of entrants: who beats whom."""
+    output.run_and_print(dicesim.matchups, "matchups", dict(locals()))
+
+
+@app.command()
+def combat(
+    game: o.Game,
+    attacker: Annotated[str, typer.Argument(help="A unit, a country or a population.")],
+    defender: Annotated[str, typer.Argument(help="Written in the same way.")],
+    exact: o.Exact = False,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = "0",
+    games: o.Games = None,
+    precision: o.Precision = None,
+    threads: o.Threads = None,
+    confidence: o.Confidence = "0.95",
+    format: o.Format = "table",
+    plot: o.Plot = None,
+    keep_games: o.KeepGames = None,
+) -> None:
+    """Give the odds of one fight."""
+    output.run_and_print(dicesim.combat, "combat", dict(locals()))
+
+
+@app.command()
+def replay(
+    game: o.Game,
+    index: o.Index = "0",
+    at: o.At = None,
+    save_at: o.SaveAt = None,
+    out: o.Out = None,
+    entrants: o.Entrants = None,
+    players: o.Players = None,
+    bots: o.Bots = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seating: o.Seating = "rotate",
+    seed: o.Seed = "0",
+    games: o.Games = None,
+    precision: o.Precision = None,
+    threads: o.Threads = None,
+    confidence: o.Confidence = "0.95",
+    show: o.ShowPosition = "table",
+    format: o.Format = "table",
+) -> None:
+    """Tell one game of a simulate call, move by move."""
+    given = {name: value for name, value in locals().items() if name not in ("show", "format")}
+    format = output.check_format(format)
+    told = dicesim.replay(**given)
+    output.print_tables(told, show.lower(), format)
+    if told.saved_as:
+        output.remark(f"Saved as {told.saved_as}. To play on from there: {told._resuming()}")

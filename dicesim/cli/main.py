@@ -1,0 +1,38 @@
+"""The `dicesim` command: runs one, and turns what goes wrong into a message and a status."""
+
+import os
+import re
+import sys
+import warnings
+from typing import Any
+
+from dicesim.errors import InputError, ResultWarning
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main() -> None:
+    try:
+        _run(sys.argv[1:])
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if isinstance(stop, SystemExit) and stop.code != INTERRUPTED:
+            raise
+        print("Interrupted.", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # at once: a compile that is under way cannot be stopped
+
+
+def _run(arguments: list[str]) -> None:
+    from dicesim.cli.commands import app
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", ResultWarning)
+        warnings.showwarning = _show_warning
+        # A space keeps a negative number from being taken for an option.
+        app([re.sub(r"^(?=-\d)", " ", word) for word in arguments], prog_name="dicesim")
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Warning: {message}", file=sys.stderr)

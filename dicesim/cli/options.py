@@ -1,0 +1,63 @@
+"""The command line's options. Each is passed on as text, and checked where Python's are."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def _option(flag: str, value: str, text: str) -> Any:
+    return typer.Option(flag, metavar=value, help=text, show_default=False)
+
+
+Text = str | None
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="See: dicesim games")]
+Entrants = Annotated[
+    Text, _option("--entrants", "A,B", "Who plays. Default: all that are in the box.")
+]
+Players = Annotated[
+    Text, _option("--players", "N", "With one entrant, how many copies of it play.")
+]
+Bots = Annotated[Text, _option("--bots", "X[,Y]", "One for all, or one for each. Default: greedy.")]
+Rules = Annotated[Text, _option("--rules", "FILE", "A TOML file of changed rules.")]
+Set = Annotated[
+    list[str] | None,
+    _option("--set", "KEY=VALUE", "Change a rule. May be repeated; wins over --rules."),
+]
+Seating = Annotated[
+    str, _option("--seating", "rotate|fixed", "Every seat in turn (default), or as listed.")
+]
+Seed = Annotated[str, _option("--seed", "S", "The same seed, the same games. Default: 0.")]
+
+Games = Annotated[Text, _option("--games", "N", "Games for each cell: 1e6, 1_000_000 or 1M.")]
+Precision = Annotated[
+    Text,
+    _option("--precision", "P", "Or: play until every rate is within P, as 0.001."),
+]
+Threads = Annotated[Text, _option("--threads", "T", "Default: every core.")]
+
+Confidence = Annotated[str, _option("--confidence", "C", "Of the intervals. Default: 0.95.")]
+Show = Annotated[
+    str,
+    _option(
+        "--show",
+        "NAME",
+        "Another table: summary, overall, seats, lengths, scores, endings or counters.",
+    ),
+]
+Format = Annotated[str, _option("--format", "table|csv|json", "Default: table.")]
+Plot = Annotated[Text, _option("--plot", "FILE", "Save a plot: .png, .svg or .pdf.")]
+KeepGames = Annotated[
+    Text, _option("--keep-games", "FILE", "Write a row for each game, as Parquet.")
+]
+
+Exact = Annotated[bool, typer.Option("--exact", help="Work the odds out instead.")]
+Index = Annotated[str, _option("--index", "K", "Which game, counting from 0.")]
+At = Annotated[Text, _option("--at", "N", "Stop after this turn or clash.")]
+SaveAt = Annotated[
+    Text, _option("--save-at", "N", "Save the war after this clash, as a world file.")
+]
+Out = Annotated[Text, _option("--out", "FILE", "The file for --save-at.")]
+ShowPosition = Annotated[
+    str, _option("--show", "NAME", "A war's tables: by_population, by_area or rulers.")
+]

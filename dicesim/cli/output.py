@@ -1,0 +1,60 @@
+"""Prints results to standard output, and all else to standard error."""
+
+import io
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from dicesim.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from dicesim import Replay, Result
+
+_FORMATS = ("table", "csv", "json")
+
+
+def remark(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def check_format(name: str) -> str:
+    if name.lower() not in _FORMATS:
+        raise InputError(unknown("format", name, _FORMATS))
+    return name.lower()
+
+
+def emit(text: str, *, for_people: bool) -> None:
+    """Files are UTF-8 everywhere. On a screen, a letter that it cannot show becomes "?"."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if for_people:
+            sys.stdout.reconfigure(errors="replace")
+        else:
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    print(text, end="" if text.endswith("\n") else "\n", flush=True)
+
+
+def print_tables(result: "Result | Replay", show: str, format: str) -> None:
+    render = {"table": result.to_text, "csv": result.to_csv, "json": result.to_json}[format]
+    emit(render(show), for_people=format == "table")
+
+
+def run_and_print(study: Callable[..., "Result"], kind: str, given: dict[str, Any]) -> None:
+    """Run a study with a command's options. Those for output are checked before any play."""
+    from dicesim.studies.study import check_table_name
+
+    format, plot = check_format(given.pop("format")), given.pop("plot")
+    show = check_table_name(given.pop("show", "table"), kind)
+    if plot is not None:
+        os.environ["MPLBACKEND"] = "agg"  # no window, whatever the user's settings
+        from dicesim.views.canvas import check_plot_path
+
+        check_plot_path(plot)
+    started = time.perf_counter()
+    result = study(**given)
+    seconds = time.perf_counter() - started
+    if plot is not None:
+        result.save_plot(plot)
+    print_tables(result, show, format)
+    remark(f"Done in {seconds:.1f} s." + (f" The plot is in {plot}." if plot else ""))

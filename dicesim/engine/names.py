@@ -1,0 +1,47 @@
+"""How the names that users type are matched and told apart."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from dicesim.errors import InputError, unknown
+
+T = TypeVar("T")
+
+
+def is_file(entrant: str) -> bool:
+    """Whether an entrant is given as the path of a file rather than by its name."""
+    return entrant.lower().endswith((".toml", ".csv", ".tsv", ".txt", ".xlsx"))
+
+
+def _loosely(name: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.sub(r"[\s_-]+", " ", "".join(letters)).strip().casefold()
+
+
+def look_up(what: str, names: Iterable[str], known: Mapping[str, T], see: str = "") -> list[T]:
+    """Find each name, whatever its case. Accents, hyphens and spaces may differ as well."""
+    exact = {name.casefold(): value for name, value in reversed(list(known.items()))}
+    loose: dict[str, list[T]] = {}
+    for name, value in known.items():
+        loose.setdefault(_loosely(name), []).append(value)
+    found = []
+    for name in names:
+        folded = unicodedata.normalize("NFC", name).strip().casefold()
+        matches = [exact[folded]] if folded in exact else loose.get(_loosely(name), [])
+        if not matches or any(match != matches[0] for match in matches):
+            raise InputError(f"{unknown(what, name, known)} {see}".strip())
+        found.append(matches[0])
+    return found
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Names for people to read, in which those that repeat are numbered: "aggro (2)"."""
+    totals, seen = Counter(names), Counter[str]()
+    labels = []
+    for name in names:
+        seen[name] += 1
+        labels.append(name if totals[name] == 1 else f"{name} ({seen[name]})")
+    return labels

@@ -1,0 +1,56 @@
+"""Fixed-size records, declared as classes and stored as NumPy structured scalars."""
+
+import functools
+import typing
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+R = TypeVar("R", bound="Record")
+
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+_CACHE_LINE = 64
+
+
+class Array(Protocol[T]):
+    """A row of fixed length."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """Declares a record's fields. A subclass is a type for annotations, never instantiated.
+
+    A field is an `int` (64 bits, signed), a `float`, a `bool`, another record, or an `array`.
+    """
+
+
+def array(*shape: int, of: type[np.signedinteger[Any]] | None = None) -> Any:
+    """Give an `Array` field its shape and, with `of`, a narrower integer to store."""
+    return shape, of
+
+
+@functools.cache
+def dtype_of(record: type[Record]) -> np.dtype[np.void]:
+    fields: list[tuple[Any, ...]] = []
+    for name, hint in typing.get_type_hints(record).items():
+        shape, narrow = getattr(record, name, ((), None))
+        for _ in shape:
+            (hint,) = typing.get_args(hint)
+        fields.append((name, narrow or _SCALARS.get(hint) or dtype_of(hint), shape))
+    return np.dtype(fields, align=True)
+
+
+def new(record: type[R]) -> R:
+    """A record full of zeros. Rows that are never touched take no memory."""
+    return typing.cast(R, allocate(dtype_of(record)))
+
+
+def allocate(dtype: np.dtype[np.void]) -> Any:
+    """A zeroed record on cache lines of its own, so that threads never share one."""
+    memory = np.zeros(dtype.itemsize + 2 * _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + dtype.itemsize].view(np.recarray).view(dtype)[0]

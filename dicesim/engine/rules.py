@@ -1,0 +1,203 @@
+"""The base of every game's rules, and how files and changes become checked rules."""
+
+import json
+import os
+import types
+import typing
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import numpy as np
+import pydantic
+
+from dicesim.engine.records import Record, dtype_of, new
+from dicesim.errors import InputError, quoted, unknown
+
+M = TypeVar("M", bound="Rules")
+R = TypeVar("R", bound=Record)
+
+_IS_FILE = object()
+# A rule that names a file. In a rules file, the path starts from that file's folder.
+DataFile = Annotated[str | None, _IS_FILE]
+
+
+class Rules(pydantic.BaseModel):
+    """Every number and doubtful reading of a game, each with a default, a range and help."""
+
+    model_config = pydantic.ConfigDict(
+        extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+def rule(
+    default: Any, text: str, low: float | None = None, high: float | None = None, example: str = ""
+) -> Any:
+    """A field of `Rules`. The rules file shows `example` after the key of a rule that is unset."""
+    examples = example.splitlines() or None
+    return pydantic.Field(default, description=text, ge=low, le=high, examples=examples)
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Rules that differ from the defaults. Keys may be dotted."""
+
+    values: Mapping[str, Any]
+    file: str | None = None  # where they were read from
+
+
+def resolve(model: type[M], layers: Iterable[Changes], see: str = "") -> M:
+    """The defaults with each layer of changes on top. `see` ends a message on an unknown key."""
+    merged: dict[str, Any] = {}
+    origins: dict[tuple[str, ...], str | None] = {}
+    for layer in layers:
+        for path, given in _leaves(layer.values, ()):
+            try:
+                value = _normalised(given, _field_at(model, path, see), layer.file)
+            except InputError as error:
+                raise InputError(f"{layer.file}: {error}" if layer.file else error) from None
+            _store(merged, path, value)
+            origins.pop(path, None)
+            origins[path] = layer.file
+    try:
+        return model.model_validate_json(json.dumps(merged))
+    except pydantic.ValidationError as invalid:
+        problem = invalid.errors()[0]
+        place = tuple(map(str, problem["loc"]))
+        files = [f for path, f in origins.items() if path[: len(place)] == place[: len(path)]]
+        source = f"{files[-1]}: " if files and files[-1] else ""
+        raise InputError(source + _explain(model, problem)) from None
+
+
+def pack(record: type[R], rules: Rules) -> R:
+    """A record in which each number or switch that shares a rule's name has that rule's value."""
+    packed = new(record)
+    for name in dtype_of(record).names or ():
+        value = getattr(rules, name, None)
+        if isinstance(value, int | float):
+            setattr(packed, name, value)
+    return packed
+
+
+def limits_of(field: pydantic.fields.FieldInfo) -> str:
+    """The values that a rule may take, in words; empty if its type says it all."""
+    if _choices_of(field):
+        return "one of " + ", ".join(map(quoted, _choices_of(field)))
+    low = next((m.ge for m in field.metadata if hasattr(m, "ge")), None)
+    high = next((m.le for m in field.metadata if hasattr(m, "le")), None)
+    return "" if low is None or high is None else f"from {low:,} to {high:,}"
+
+
+def _choices_of(field: pydantic.fields.FieldInfo) -> tuple[str, ...]:
+    hints = (field.annotation, *typing.get_args(field.annotation))
+    return next((typing.get_args(h) for h in hints if typing.get_origin(h) is Literal), ())
+
+
+def _leaves(values: Mapping[str, Any], above: tuple[str, ...]) -> list[tuple[tuple[str, ...], Any]]:
+    leaves = []
+    for key, value in values.items():
+        path = (*above, *(part.strip() for part in str(key).split(".")))
+        is_table = isinstance(value, Mapping) and value
+        leaves += _leaves(value, path) if is_table else [(path, value)]
+    return leaves
+
+
+def _store(table: dict[str, Any], path: tuple[str, ...], value: Any) -> None:
+    for key in path[:-1]:
+        if not isinstance(table.get(key), dict):
+            table[key] = {}
+        table = table[key]
+    table[path[-1]] = value
+
+
+def _is_model(hint: Any) -> bool:
+    is_class = isinstance(hint, type) and not isinstance(hint, types.GenericAlias)
+    return is_class and issubclass(hint, Rules)
+
+
+def _field_at(model: type[Rules], path: Iterable[str | int], see: str = "") -> Any:
+    """The field that a path ends in or under."""
+    hint: Any = model
+    field = None
+    walked = ""
+    for key in path:
+        if _is_model(hint) and key in hint.model_fields:
+            field = hint.model_fields[key]
+            hint = field.annotation
+        elif typing.get_origin(hint) is dict or isinstance(key, int):
+            hint = (typing.get_args(hint) or [None])[-1]
+        else:
+            valid = [walked + name for name in _keys_of(hint)] or [walked.rstrip(".")]
+            asked = ".".join(map(str, path))
+            raise InputError(f"{unknown('rule', asked, valid)} {see}".strip())
+        walked += f"{key}."
+    return field
+
+
+def _keys_of(hint: Any) -> list[str]:
+    keys = []
+    for name, field in hint.model_fields.items() if _is_model(hint) else ():
+        keys += [f"{name}.{key}" for key in _keys_of(field.annotation)] or [name]
+    return keys
+
+
+def _normalised(value: Any, field: Any, file: str | None) -> Any:
+    may_be_unset = type(None) in typing.get_args(field.annotation) and not _choices_of(field)
+    if may_be_unset and isinstance(value, str) and value.lower() == "none":
+        return None
+    value = _as_json(value)
+    if _IS_FILE in field.metadata and file and value and isinstance(value, str):
+        return beside(file, value)
+    return value
+
+
+def beside(file: str, path: str) -> str:
+    """A path that was written in a file, as seen from the working folder."""
+    return os.path.normpath(Path(file).parent / Path(path.replace("\\", "/")).expanduser())
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+_EXPECTED = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "bool": "true or false",
+    "string": "text",
+    "list": "a list, such as [1, 2]",
+    "dict": "a table",
+    "model": "a table",
+}
+
+
+def _explain(model: type[Rules], problem: Any) -> str:
+    kind, given = problem["type"], problem["input"]
+    key = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in problem["loc"])[1:]
+    if kind == "value_error":
+        return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
+    if kind == "missing":
+        return f"{key} is missing."
+    if kind == "extra_forbidden":
+        return f"unknown rule {quoted(key)}."
+    if kind == "json_invalid":
+        return "the rules are nested too deeply, or hold a number that is too long."
+    shown = quoted(given if isinstance(given, str) else json.dumps(given))
+    field = _field_at(model, problem["loc"])
+    if kind == "literal_error":
+        sentence = unknown(key, given, _choices_of(field))
+        return sentence if isinstance(given, str) else f"{key} must be {limits_of(field)}."
+    if kind in ("greater_than_equal", "less_than_equal"):
+        return f"{key} must be {limits_of(field)}, not {shown}."
+    expected = _EXPECTED.get(kind.partition("_")[0])
+    return f"{key} must be {expected}, not {shown}." if expected else f"{key}: {problem['msg']}."

@@ -1,0 +1,48 @@
+"""Writes a game's rules as a commented TOML file."""
+
+import textwrap
+from typing import Any
+
+import tomlkit
+
+from dicesim.engine.rules import Rules, limits_of
+
+_WIDTH = 96
+
+
+def rules_file(rules: Rules, heading: str) -> str:
+    return "\n".join([*_comment(heading), *_entries(rules, "")]) + "\n"
+
+
+def _entries(rules: Rules, prefix: str) -> list[str]:
+    """Every rule under its dotted key, just as `--set` takes it."""
+    lines = []
+    for name, field in type(rules).model_fields.items():
+        value = getattr(rules, name)
+        limits = limits_of(field)
+        remark = f"{field.description} ({limits})" if limits else field.description
+        lines += ["", *_comment(remark)] if remark else []
+        if isinstance(value, Rules):
+            lines += _entries(value, f"{prefix}{name}.")
+        elif value is None or value == {}:
+            lines += [f"# {prefix}{name}{example}" for example in field.examples or ()]
+        else:
+            stored = rules.model_dump(mode="json", include={name}, exclude_none=True)[name]
+            lines.append(f"{prefix}{name} = {_inline(stored).as_string()}")
+    return lines
+
+
+def _inline(value: Any) -> Any:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _inline(item) for key, item in value.items()})
+        return table
+    if isinstance(value, list):
+        items = tomlkit.array()
+        items.extend(map(_inline, value))
+        return items
+    return tomlkit.item(value)
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap(text, _WIDTH)]

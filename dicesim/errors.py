@@ -1,0 +1,42 @@
+"""How dicesim tells a user that something is wrong."""
+
+import difflib
+from collections.abc import Iterable
+
+_LISTED_NAMES = 14
+_QUOTED_LENGTH = 80
+
+
+class InputError(ValueError):
+    """The request, or a file that it names, cannot be used. The message says why."""
+
+    __module__ = "dicesim"
+
+
+class ResultWarning(UserWarning):
+    """The result is correct, but may not answer the question that was meant."""
+
+    __module__ = "dicesim"
+
+
+def quoted(value: object) -> str:
+    """A user's value in quotes: short, on one line, and with no terminal control codes."""
+    text = str(value)
+    if len(text) > _QUOTED_LENGTH:
+        text = text[:_QUOTED_LENGTH] + "..."
+    return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + '"'
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> str:
+    """The sentence for a name that is not known, with the nearest one that is."""
+    names = {candidate.casefold(): candidate for candidate in valid}
+    asked = str(name).casefold()[:_QUOTED_LENGTH]
+    near = difflib.get_close_matches(asked, names, n=1, cutoff=0.7)
+    near = near or sorted((n for n in names if len(asked) > 2 and asked in n), key=len)
+    near = near or difflib.get_close_matches(asked, names, n=1, cutoff=0.55)
+    sentence = f"unknown {what} {quoted(name)}."
+    if near:
+        return f"{sentence} Did you mean {quoted(names[near[0]])}?"
+    if 0 < len(names) <= _LISTED_NAMES:
+        return f"{sentence} Choose from: {', '.join(names.values())}."
+    return sentence

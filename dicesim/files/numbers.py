@@ -1,0 +1,56 @@
+"""Reads numbers as people and spreadsheets in any country write them."""
+
+import re
+from decimal import Decimal
+
+from dicesim.errors import InputError, quoted
+
+_SPACERS = re.compile(r"[\s_'\N{RIGHT SINGLE QUOTATION MARK}]")
+_COUNT = re.compile(r"(\d+(?:\.\d+)?(?:e\+?\d{1,3})?)([kmb]?)", re.ASCII)
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_LONGEST = 60
+
+
+def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
+    mark, group = re.escape(decimal), f"[{re.escape(grouping)} ]"
+    western, indian = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+", r"[1-9]\d?(?:,\d\d)+,\d{3}"
+    whole = rf"\d+|{western}|{indian}" if decimal == "." else rf"\d+|{western}"
+    return re.compile(
+        rf"[+-]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][+-]?\d{{1,3}})?", re.ASCII
+    )
+
+
+_STYLES = {".": (_pattern(".", ","), ","), ",": (_pattern(",", "."), ".")}
+
+
+def readings(text: str) -> dict[str, Decimal]:
+    """What the text means under each decimal mark that it could have been written with."""
+    text = _SPACERS.sub(" ", text.replace("\N{MINUS SIGN}", "-")).strip()
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = "-" + text[1:-1]
+    return {
+        mark: Decimal(text.replace(grouping, "").replace(" ", "").replace(mark, "."))
+        for mark, (pattern, grouping) in _STYLES.items()
+        if len(text) <= _LONGEST and pattern.fullmatch(text)
+    }
+
+
+def looks_like_count(text: str) -> bool:
+    return re.fullmatch(r"[+-]?[\d_,.\s]+(e[+-]?\d+)?[kmb]?", text.strip().lower()) is not None
+
+
+def parse_count(value: object, what: str, low: int, high: int) -> int:
+    """A whole number, which may be written as 1e6, 1_000_000, 1,000,000 or 1M."""
+    text = str(value).strip().lower().replace("_", "")
+    digits = text.removeprefix("-")
+    if re.fullmatch(r"\d{1,3}([, ]\d{3})+", digits):
+        digits = re.sub("[, ]", "", digits)
+    match = _COUNT.fullmatch(digits) if len(digits) <= _LONGEST else None
+    number = Decimal(match[1]) * _MULTIPLES[match[2]] if match else None
+    if number is None or number != number.to_integral_value():
+        raise InputError(f"{what} must be a whole number, not {quoted(value)}.")
+    if text.startswith("-"):
+        number = -number
+    if not low <= number <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {quoted(value)}.")
+    return int(number)

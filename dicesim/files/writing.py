@@ -1,0 +1,74 @@
+"""Writes files whole or not at all, and CSV that a spreadsheet will not run as formulas."""
+
+import csv
+import io
+import os
+import re
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from dicesim.errors import InputError
+
+# Text that a spreadsheet would take for a formula, or such text behind apostrophes.
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse a path before the work is done, rather than after."""
+    with _explained(path):
+        draft = _draft_for(path)
+        draft.touch()
+        draft.unlink()
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A draft to write to, which takes the path's place once it is whole."""
+    with _explained(path):
+        draft = _draft_for(path)
+        try:
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(Path(path).expanduser().resolve())
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(path: str | Path, text: str, encoding: str = "utf-8") -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode(encoding))
+
+
+def _draft_for(path: str | Path) -> Path:
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path}: cannot be written: it is a folder or a device, not a file.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return target.with_name(f".{uuid.uuid4().hex}.draft")
+
+
+@contextmanager
+def _explained(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from None
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([_guarded(cell) for cell in row] for row in (header, *rows))
+    return text.getvalue()
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unguarded(text: str) -> str:
+    """A cell's text, without the apostrophe that `csv_text` puts before a would-be formula."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -1,0 +1,129 @@
+"""The decks of Dice Wars: those in the box, and a designer's own."""
+
+import typing
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dicesim.engine.names import is_file, look_up
+from dicesim.engine.rules import Changes, resolve
+from dicesim.errors import InputError, quoted
+from dicesim.files.tables import Column, read_table
+from dicesim.files.toml import read_toml
+from dicesim.games.dice_wars.rules import (
+    MAX_PILE,
+    MAX_VALUE,
+    DiceWarsRules,
+    KindName,
+    OwnDeck,
+    PowerName,
+)
+
+POWERS: tuple[str, ...] = typing.get_args(PowerName)
+KINDS: tuple[str, ...] = typing.get_args(KindName)
+IN_THE_BOX = POWERS[1:]
+THEMES = {
+    "Masters of the Arcane": "control",
+    "Reapers of the Soul": "control",
+    "Creatures of the Deep": "tempo",
+    "Guardians of the Wild": "tempo",
+    "Warriors of the Light": "sustain",
+    "Children of the Night": "sustain",
+    "Knights of the Blade": "aggro",
+    "Fury of the Machines": "aggro",
+}
+
+Card = tuple[int, str]  # value and kind
+
+_USUAL_CARDS = [(value, kind) for value in range(1, 7) for kind in KINDS]
+_MAX_ROWS = 1_000
+_COLUMNS = (
+    Column("kind", aliases=("type",)),
+    Column("value", bounds=(1, MAX_VALUE), whole=True),
+    Column("count", False, (0, MAX_PILE), whole=True, aliases=("copies", "quantity", "qty")),
+    Column("power", required=False, aliases=("deck_power",)),
+)
+
+
+@dataclass(frozen=True)
+class DeckList:
+    name: str
+    power: str
+    units: tuple[Card, ...]  # from the lowest value up
+    gear: tuple[Card, ...]
+
+
+class _DeckFile(OwnDeck):
+    name: str | None = None
+
+
+def find_decks(rules: DiceWarsRules, names: Sequence[str]) -> list[DeckList]:
+    """Each name is a power, a theme, a deck in the rules, or the path of a deck file."""
+    powers = {**{power: power for power in POWERS}, **THEMES}
+    decks = {name: _checked(name, power, _USUAL_CARDS, name) for name, power in powers.items()}
+    for name, own in rules.decks.items():
+        if name.casefold() in map(str.casefold, decks):
+            raise InputError(f"decks.{name}: there is already a deck named {quoted(name)}.")
+        decks[name] = _own_deck(name, own, f"decks.{name}")
+    see = "A deck file ends in .toml, .csv or .xlsx. See: dicesim games"
+    found = [
+        _read_deck(name) if is_file(name) else look_up("entrant", [name], decks, see)[0]
+        for name in names
+    ]
+    for deck in found:
+        if any(other.name == deck.name and other != deck for other in found):
+            raise InputError(f"two different decks are both named {quoted(deck.name)}.")
+    return found
+
+
+def _read_deck(path: str) -> DeckList:
+    if Path(path).suffix.lower() != ".toml":
+        return _own_deck(Path(path).stem, OwnDeck(file=path), path)
+    deck = resolve(_DeckFile, [Changes(read_toml(path), path)])
+    return _own_deck(deck.name or Path(path).stem, deck, path)
+
+
+def _own_deck(name: str, own: OwnDeck, place: str) -> DeckList:
+    power: str | None = own.power
+    cards = _USUAL_CARDS
+    if own.cards is not None:
+        cards = [(entry.value, entry.kind) for entry in own.cards for _ in range(entry.count)]
+    elif own.file is not None:
+        cards, power_in_file = _read_cards(own.file)
+        power = power or power_in_file
+    if power is None:
+        raise InputError(
+            f"{place}: the deck has no power. Give it one of {', '.join(POWERS)}; "
+            'in a table, write it in a column "power".'
+        )
+    return _checked(name, power, cards, place)
+
+
+def _read_cards(path: str) -> tuple[list[Card], str | None]:
+    kinds = {**{kind: kind for kind in KINDS}, **{f"{k}s": k for k in KINDS}, "heroes": "hero"}
+    cards: list[Card] = []
+    power = None
+    for row in read_table(path, _COLUMNS, _MAX_ROWS, "rows of cards"):
+        try:
+            (kind,) = look_up("kind of card", [row.text["kind"]], kinds)
+            named = look_up("power", filter(None, [row.text["power"]]), {p: p for p in POWERS})
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+        if named and power not in (None, named[0]):
+            raise InputError(f"{row.place}: a deck has one power, not {power} and {named[0]}.")
+        power = named[0] if named else power
+        cards += [(int(row.numbers["value"]), kind)] * int(row.numbers.get("count", 1))
+    return cards, power
+
+
+def _checked(name: str, power: str, cards: Sequence[Card], place: str) -> DeckList:
+    units = tuple(sorted(card for card in cards if card[1] in ("hero", "follower")))
+    gear = tuple(sorted(card for card in cards if card[1] in ("power", "shield")))
+    if not name.strip() or not name.isprintable():
+        raise InputError(f"{place}: {quoted(name)} cannot be the name of a deck.")
+    if not units:
+        raise InputError(f"{place}: a deck needs at least one Hero or Follower.")
+    for pile, what in ((units, "units"), (gear, "gear cards")):
+        if len(pile) > MAX_PILE:
+            raise InputError(f"{place}: {len(pile):,} {what}, but the limit is {MAX_PILE}.")
+    return DeckList(name, power, units, gear)

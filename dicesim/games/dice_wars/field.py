@@ -1,0 +1,120 @@
+"""What happens on the field of Dice Wars: units arrive, take gear, attack and fall."""
+
+from dicesim.engine.bitsets import has, lowest, only
+from dicesim.engine.kernels import kernel
+from dicesim.games.dice_wars import tell
+from dicesim.games.dice_wars.rules import MAX_UNITS
+from dicesim.games.dice_wars.state import (
+    ATTACKS,
+    GEAR_PLAYED,
+    LAST_STANDING,
+    SHIELDS_BROKEN,
+    UNITS_DESTROYED,
+    UNITS_LOST,
+    UNITS_PLAYED,
+    Deck,
+    Packed,
+    Player,
+    State,
+    Unit,
+)
+
+
+@kernel
+def outcome_of_attack(rules: Packed, attacker: Unit, target: Unit) -> tuple[bool, bool, bool]:
+    """Whether the Shield breaks, whether the target falls, and whether the attacker does.
+
+    Written with `&` and `|`, since a branch on a random card is a guess that the processor
+    often gets wrong.
+    """
+    strength = attacker.value + attacker.power
+    breaks_shield = (target.shield > 0) & (strength >= target.shield)
+    strength -= target.shield
+    gets_through = (target.shield == 0) | (rules.shield_overflow & (strength > 0))
+    outranks = attacker.is_hero & (not target.is_hero)
+    target_falls = outranks | (strength >= target.value)
+    is_beaten = (strength < target.value) & (not rules.weaker_survives)
+    attacker_falls = (not outranks) & (is_beaten | (strength == target.value))
+    return breaks_shield, gets_through & target_falls, gets_through & attacker_falls
+
+
+@kernel
+def attack(state: State, rules: Packed, me: Player, place: int, target: int) -> None:
+    breaks_shield, target_falls, attacker_falls = outcome_of_attack(
+        rules, state.units[place], state.units[target]
+    )
+    tell.attack(state, place, target, breaks_shield, target_falls, attacker_falls)
+    me.counters[ATTACKS] += 1
+    state.ready &= ~only(place)
+    state.last_in = state.still_in
+    if breaks_shield:
+        break_shield(state, rules, me, target)
+    if target_falls:
+        destroy(state, target, me)
+    if attacker_falls:
+        destroy(state, place, state.players[target // MAX_UNITS])
+
+
+@kernel
+def field_unit(state: State, rules: Packed, me: Player, deck: Deck, card: int) -> None:
+    """Put a unit on the field, from wherever the card is."""
+    place = lowest(me.places & ~state.fielded)
+    unit = state.units[place]
+    unit.card = card
+    unit.value = deck.unit_value[card]
+    unit.is_hero = has(deck.heroes, card)
+    unit.power = unit.shield = 0
+    unit.takes = deck.powers | deck.shields
+    tell.field(state, me, unit)
+    me.unit_hand &= ~only(card)
+    me.unit_pile &= ~only(card)
+    me.discards &= ~only(card)
+    me.counters[UNITS_PLAYED] += 1
+    state.fielded |= only(place)
+    state.ready |= 0 if rules.summoning_sickness else only(place)
+
+
+@kernel
+def attach(state: State, me: Player, deck: Deck, card: int, place: int) -> None:
+    host = state.units[place]
+    tell.attach(state, me, deck, card, host)
+    is_shield = has(deck.shields, card)
+    host.shield += deck.gear_value[card] * is_shield
+    host.power += deck.gear_value[card] * (not is_shield)
+    host.takes &= deck.powers if is_shield else deck.shields
+    me.gear_hand &= ~only(card)
+    me.gear_pile &= ~only(card)
+    me.counters[GEAR_PLAYED] += 1
+
+
+@kernel
+def break_shield(state: State, rules: Packed, breaker: Player, place: int) -> None:
+    state.units[place].shield = 0
+    state.units[place].takes |= _deck_at(state, rules, place).shields
+    breaker.counters[SHIELDS_BROKEN] += 1
+
+
+@kernel
+def strip_power(state: State, rules: Packed, place: int) -> None:
+    state.units[place].power = 0
+    state.units[place].takes |= _deck_at(state, rules, place).powers
+
+
+@kernel
+def _deck_at(state: State, rules: Packed, place: int) -> Deck:
+    return rules.decks[state.players[place // MAX_UNITS].entrant]
+
+
+@kernel
+def destroy(state: State, place: int, victor: Player) -> None:
+    seat = place // MAX_UNITS
+    owner = state.players[seat]
+    owner.discards |= only(state.units[place].card)
+    owner.counters[UNITS_LOST] += 1
+    victor.counters[UNITS_DESTROYED] += 1
+    state.units[place].takes = 0
+    state.fielded &= ~only(place)
+    if not owner.unit_pile | owner.unit_hand | state.fielded & owner.places:
+        tell.out_of_units(seat)
+        state.still_in &= ~only(seat)
+        state.ending = LAST_STANDING

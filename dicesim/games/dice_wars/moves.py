@@ -1,0 +1,159 @@
+"""What a player of Dice Wars may do at each decision, and how a move is written as a number."""
+
+from dicesim.engine.bitsets import lowest, only, without_lowest
+from dicesim.engine.kernels import kernel
+from dicesim.engine.moves import Moves, offer, offer_each
+from dicesim.engine.records import Array
+from dicesim.games.dice_wars.rules import MAX_UNITS, MAX_VALUE
+from dicesim.games.dice_wars.state import (
+    AGGRO,
+    ATTACK,
+    CONTROL,
+    PLAY,
+    REROLL,
+    SUSTAIN,
+    Deck,
+    Packed,
+    Player,
+    State,
+)
+
+# A move has an action, a die, a place of the player's own, and a subject: a card, an enemy's
+# place, or the set of dice to reroll.
+PASS = 0
+ROLL_AGAIN, FIELD, ATTACH, STRIKE, SLAY, STRIP_POWER, STRIP_SHIELD = range(1, 8)
+FIRST_DIE, SECOND_DIE, BOTH_DICE = 1, 2, 3
+
+
+@kernel
+def move_of(action: int, die: int, place: int, subject: int) -> int:
+    return action << 13 | die << 12 | place << 6 | subject
+
+
+@kernel
+def action_of(move: int) -> int:
+    return move >> 13
+
+
+@kernel
+def die_of(move: int) -> int:
+    return move >> 12 & 1
+
+
+@kernel
+def place_of(move: int) -> int:
+    return move >> 6 & 63
+
+
+@kernel
+def subject_of(move: int) -> int:
+    return move & 63
+
+
+@kernel
+def legal(state: State, rules: Packed, moves: Moves) -> None:
+    me = state.players[state.active]
+    deck = rules.decks[me.entrant]
+    if state.step == REROLL:
+        offer(moves, PASS)
+        choices = only(FIRST_DIE) | only(SECOND_DIE) | only(BOTH_DICE)
+        offer_each(moves, move_of(ROLL_AGAIN, 0, 0, 0), choices)
+    elif state.step == PLAY:
+        offer_each(moves, PASS, int(not must_play(state, rules, me, deck)))
+        for die in range(2):
+            shown = state.dice[die]
+            _offer_units(state, moves, me, die, me.unit_hand & deck.units_up_to[shown])
+            _offer_gear(state, rules, moves, die, me.gear_hand & deck.gear_up_to[shown])
+    elif state.step == ATTACK:
+        offer(moves, PASS)
+        for slot in range(rules.max_units):
+            place = state.active * MAX_UNITS + slot
+            targets = enemies(state, me) if state.ready & only(place) else 0
+            offer_each(moves, move_of(STRIKE, 0, place, 0), targets)
+    else:
+        offer(moves, PASS)
+        _offer_deck_power(state, rules, moves, me, deck)
+
+
+@kernel
+def enemies(state: State, me: Player) -> int:
+    return state.fielded & me.enemy_places
+
+
+@kernel
+def has_room(state: State, me: Player) -> bool:
+    return me.places & ~state.fielded != 0
+
+
+@kernel
+def gear_with_a_host(state: State, rules: Packed) -> int:
+    cards = 0
+    for slot in range(rules.max_units):
+        cards |= state.units[state.active * MAX_UNITS + slot].takes
+    return cards
+
+
+@kernel
+def can_play(state: State, rules: Packed, me: Player, units: int, gear: int) -> bool:
+    """Whether any of these cards is in hand and has somewhere to go."""
+    units &= me.unit_hand if has_room(state, me) else 0
+    return units | gear & me.gear_hand & gear_with_a_host(state, rules) != 0
+
+
+@kernel
+def matching(state: State, rules: Packed, up_to: Array[int]) -> int:
+    """The cards that match a die, given a deck's table of the cards up to each value."""
+    first, second = state.dice[0], state.dice[1]
+    if rules.exact_match:
+        return up_to[first] & ~up_to[first - 1] | up_to[second] & ~up_to[second - 1]
+    return up_to[first] | up_to[second]
+
+
+@kernel
+def must_play(state: State, rules: Packed, me: Player, deck: Deck) -> bool:
+    if state.has_played:
+        return False
+    units, gear = matching(state, rules, deck.units_up_to), matching(state, rules, deck.gear_up_to)
+    return can_play(state, rules, me, units, gear)
+
+
+@kernel
+def reach_of(deck: Deck, double: int) -> int:
+    return max(0, min(double + deck.bonus, MAX_VALUE))
+
+
+@kernel
+def _offer_units(state: State, moves: Moves, me: Player, die: int, cards: int) -> None:
+    offer_each(moves, move_of(FIELD, die, 0, 0), cards if has_room(state, me) else 0)
+
+
+@kernel
+def _offer_gear(state: State, rules: Packed, moves: Moves, die: int, cards: int) -> None:
+    for slot in range(rules.max_units):
+        place = state.active * MAX_UNITS + slot
+        offer_each(moves, move_of(ATTACH, die, place, 0), cards & state.units[place].takes)
+
+
+@kernel
+def _offer_deck_power(state: State, rules: Packed, moves: Moves, me: Player, deck: Deck) -> None:
+    reach = reach_of(deck, state.dice[0])
+    if deck.power in (AGGRO, CONTROL):
+        units = powers = shields = 0
+        others = enemies(state, me)
+        while others:
+            place = lowest(others)
+            others = without_lowest(others)
+            unit = state.units[place]
+            units |= only(place) if unit.value <= reach else 0
+            powers |= only(place) if 0 < unit.power <= reach else 0
+            shields |= only(place) if 0 < unit.shield <= reach else 0
+        if deck.power == AGGRO:
+            offer_each(moves, move_of(SLAY, 0, 0, 0), units)
+        else:
+            offer_each(moves, move_of(STRIP_POWER, 0, 0, 0), powers)
+            offer_each(moves, move_of(STRIP_SHIELD, 0, 0, 0), shields)
+            gear = (me.gear_hand | me.gear_pile) & deck.gear_up_to[reach]
+            _offer_gear(state, rules, moves, 0, gear)
+    else:
+        units = me.discards if deck.power == SUSTAIN else me.unit_hand | me.unit_pile
+        _offer_units(state, moves, me, 0, units & deck.units_up_to[reach])

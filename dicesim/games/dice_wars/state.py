@@ -1,0 +1,108 @@
+"""The records of Dice Wars: the packed rules, and a game in progress.
+
+A card is its number within its deck's units or its deck's gear, counted from the lowest value
+up, and a hand or a pile is a bit set of these. A pile has no order: a draw picks at random,
+which is the same as shuffling. A unit's *place* is its seat times MAX_UNITS plus its slot.
+"""
+
+import numpy as np
+
+from dicesim.engine.records import Array, Record, array
+from dicesim.games.dice_wars.rules import MAX_PILE, MAX_SEATS, MAX_UNITS, MAX_VALUE
+
+NO_POWER, CONTROL, TEMPO, SUSTAIN, AGGRO = range(5)
+
+# The steps of a turn. The players decide in four of them.
+BEGIN, DECK_POWER, REROLL, STARVATION, PLAY, ATTACK, END, OVER = range(8)
+
+LAST_STANDING, LAST_STARVED, BOTH_FELL, TURN_LIMIT = range(4)
+ENDINGS = ("destroyed", "starved", "draw", "unfinished")
+
+COUNTERS = (
+    "units_played",
+    "gear_played",
+    "power_uses",
+    "attacks",
+    "units_destroyed",
+    "units_lost",
+    "shields_broken",
+    "starved",
+)
+(
+    UNITS_PLAYED,
+    GEAR_PLAYED,
+    POWER_USES,
+    ATTACKS,
+    UNITS_DESTROYED,
+    UNITS_LOST,
+    SHIELDS_BROKEN,
+    STARVED,
+) = range(len(COUNTERS))
+
+
+class Deck(Record):
+    power: int
+    bonus: int
+    team: int  # the same number for partners
+    heroes: int  # a set of unit cards; the other units are Followers
+    powers: int  # a set of gear cards
+    shields: int
+    units_up_to: Array[int] = array(MAX_VALUE + 1)  # by value: the cards at or under it
+    gear_up_to: Array[int] = array(MAX_VALUE + 1)
+    unit_value: Array[int] = array(MAX_PILE, of=np.int8)
+    gear_value: Array[int] = array(MAX_PILE, of=np.int8)
+
+
+class Packed(Record):
+    hand_size: int
+    die_sides: int
+    rerolls: int
+    max_units: int
+    max_turns: int
+    alliance_turns: int  # past max_turns if the teams last
+    exact_match: bool
+    weaker_survives: bool
+    shield_overflow: bool
+    summoning_sickness: bool
+    shield_stops_aggro: bool
+    decks: Array[Deck] = array(MAX_SEATS)  # by entrant
+
+
+class Unit(Record):
+    card: int
+    value: int
+    is_hero: bool
+    power: int  # the value of its Power card, or 0
+    shield: int
+    takes: int  # the owner's gear cards for which it has room; none in an empty place
+
+
+class Player(Record):
+    entrant: int
+    unit_pile: int
+    gear_pile: int
+    unit_hand: int
+    gear_hand: int
+    discards: int  # units only, since gear never comes back
+    places: int  # the set of the places on this player's field
+    partners: int  # a set of seats, with the player's own
+    enemy_places: int
+    counters: Array[int] = array(len(COUNTERS))
+
+
+class State(Record):
+    seats: int
+    active: int
+    turn: int
+    step: int
+    still_in: int  # a set of seats
+    last_in: int  # those that were in before the latest attack
+    ending: int
+    fielded: int  # the set of the places that hold a unit
+    ready: int  # the active player's units that may yet attack
+    rerolls_left: int
+    power_used: bool
+    has_played: bool
+    dice: Array[int] = array(2)  # 0 once used
+    players: Array[Player] = array(MAX_SEATS)
+    units: Array[Unit] = array(MAX_SEATS * MAX_UNITS)

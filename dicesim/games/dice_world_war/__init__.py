@@ -1,0 +1,45 @@
+"""Dice World War: clash by clash, nations swallow each other until one rules the world."""
+
+from typing import TYPE_CHECKING
+
+from dicesim.engine.contract import Game
+from dicesim.games.dice_world_war import lineup, war
+from dicesim.games.dice_world_war.combat import COMBAT
+from dicesim.games.dice_world_war.rules import MAX_COUNTRIES, WorldWarRules
+from dicesim.games.dice_world_war.state import COUNTERS, State
+from dicesim.games.dice_world_war.tell import Chronicle
+from dicesim.games.dice_world_war.world import World
+from dicesim.views.caption import Caption
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+def _plot(ax: "Axes | None", table: "pd.DataFrame", caption: Caption, details: World) -> "Axes":
+    from dicesim.games.dice_world_war.world_map import draw_map  # matplotlib is slow to import
+
+    return draw_map(ax, table, caption, details)
+
+
+GAME = Game(
+    name="dice-world-war",
+    title="Dice World War",
+    version=1,
+    rules=WorldWarRules,
+    state=State,
+    seats=range(2, MAX_COUNTRIES + 1),
+    default_entrants=lineup.default_entrants,
+    line_up=lineup.line_up,
+    setup=war.play,
+    result=war.result,
+    endings=("conquest",),
+    counters=COUNTERS,
+    row_counters=("clashes_survived", "peak_size"),
+    combat=COMBAT,
+    narrator=Chronicle,
+    plot=_plot,
+    length_unit=("clash", "clashes"),
+    entrants_help="the 240 countries of the real world, by name or code, or those of your own",
+    default_games=200_000,
+)

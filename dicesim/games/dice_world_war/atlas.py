@@ -1,0 +1,34 @@
+"""The data on the real world that ships in the package. `scripts/build_world.py` makes it."""
+
+import functools
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+_DATA = Path(__file__).parent / "data"
+WORLD_FILE = _DATA / "world.csv"
+
+
+def _json(name: str) -> Any:
+    return json.loads((_DATA / name).read_bytes())
+
+
+@functools.cache
+def other_names() -> dict[str, list[str]]:
+    """By code, in the order of the rows and columns of `metres`."""
+    return dict(_json("names.json"))
+
+
+@functools.cache
+def metres() -> np.ndarray[Any, Any]:
+    """From outline to outline."""
+    return np.asarray(np.load(_DATA / "metres.npy"))
+
+
+@functools.cache
+def outlines() -> dict[str, list[np.ndarray[Any, Any]]]:
+    """By code: rings of longitude and latitude."""
+    rings = _json("outlines.json")
+    return {code: [np.reshape(ring, (-1, 2)) for ring in rings[code]] for code in rings}

@@ -1,0 +1,94 @@
+"""The records of Dice World War: the packed rules with their world, and a war in progress.
+
+An *empire* is the territory of one nation. It is stored under the number of one of its
+countries, which need not be its ruler: when two join, the larger keeps its number whoever won,
+so that few countries are renumbered.
+"""
+
+import numpy as np
+
+from dicesim.engine.records import Array, Record, array
+from dicesim.games.dice_world_war.rules import MAX_BORDERS, MAX_COUNTRIES
+
+END_OF_LIST = -1
+
+COUNTERS = ("clashes_survived", "clashes_won", "peak_size")
+CLASHES_SURVIVED, CLASHES_WON, PEAK_SIZE = range(len(COUNTERS))
+
+# Each border is listed from both sides, and each country's list starts with a blank link.
+MAX_LINKS = 2 * MAX_BORDERS + MAX_COUNTRIES
+# An entry of `Packed.nearest` is a distance times this, plus a country.
+COUNTRY_SPAN = MAX_COUNTRIES
+
+
+class ClashRules(Record):
+    dice: int
+    die_sides: int
+    power_scale: float
+    power_unit: int
+    exponent: float
+    whole_units: bool
+
+
+class Odds(Record):
+    """The two powers in a clash, and what they ask of the attacker's points over the defender's."""
+
+    attack: float
+    defence: float
+    wins_over: float
+    loses_under: float
+
+
+class Country(Record):
+    population: int
+    ruler: int
+    entrant: int  # the row of its nation in the results, if it rules itself
+    last_link: int
+    land_mass: int  # on the first country of each land mass; END_OF_LIST on the others
+
+
+class Packed(Record):
+    clash: ClashRules
+    sea_rivals: int
+    by_borders: bool
+    size: int  # countries
+    links: int
+    land_masses: int
+    countries: Array[Country] = array(MAX_COUNTRIES)
+    # Country c's borders are a list that starts with the blank link c.
+    next_link: Array[int] = array(MAX_LINKS, of=np.int32)
+    across: Array[int] = array(MAX_LINKS, of=np.int16)
+    # For each land mass, `size` entries: every country, from the nearest to the farthest.
+    nearest: Array[int] = array(MAX_COUNTRIES * MAX_COUNTRIES)
+
+
+class Empire(Record):
+    ruler: int
+    population: int
+    size: int  # countries
+    slot: int  # in `State.standing`
+    last_country: int
+    last_link: int
+    first_land_mass: int
+    last_land_mass: int
+
+
+class LandMass(Record):
+    next: int  # in its empire's list
+    own: int  # how many of its nearest countries are known to be its empire's
+    passed: int  # how many the current search has passed over
+
+
+class State(Record):
+    clashes: int
+    nations: int
+    odds: Odds
+    empires: Array[Empire] = array(MAX_COUNTRIES)
+    land_masses: Array[LandMass] = array(MAX_COUNTRIES)
+    standing: Array[int] = array(MAX_COUNTRIES, of=np.int16)  # the first `nations` are empires
+    empire_of: Array[int] = array(MAX_COUNTRIES, of=np.int16)
+    next_country: Array[int] = array(MAX_COUNTRIES, of=np.int16)
+    passed_in: Array[int] = array(MAX_COUNTRIES, of=np.int16)  # by empire: the number of a clash
+    counters: Array[Array[int]] = array(len(COUNTERS), MAX_COUNTRIES, of=np.int16)  # by ruler
+    rivals: Array[int] = array(MAX_LINKS, of=np.int16)
+    next_link: Array[int] = array(MAX_LINKS, of=np.int32)

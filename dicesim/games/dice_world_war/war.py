@@ -1,0 +1,190 @@
+"""A whole war: nations pick rivals, clash and swallow each other until one is left."""
+
+from dicesim.engine.kernels import kernel
+from dicesim.engine.outcome import WON, Outcome
+from dicesim.engine.records import Array
+from dicesim.engine.streams import Stream, below, rekey
+from dicesim.games.dice_world_war import tell
+from dicesim.games.dice_world_war.clash import ATTACKER, fight, weigh
+from dicesim.games.dice_world_war.state import (
+    CLASHES_SURVIVED,
+    CLASHES_WON,
+    COUNTERS,
+    COUNTRY_SPAN,
+    END_OF_LIST,
+    PEAK_SIZE,
+    Empire,
+    Packed,
+    State,
+)
+
+_COUNTERS = len(COUNTERS)
+_FARTHER_THAN_ANY = 1 << 62
+
+
+@kernel
+def play(state: State, rules: Packed, seating: Array[int], chance: Stream) -> None:
+    """Nobody decides anything, so the war runs from its set-up to its end."""
+    _set_up(state, rules)
+    while state.nations > 1:
+        state.clashes += 1
+        rekey(chance, state.clashes)
+        attacker = state.standing[below(chance, state.nations)]
+        rivals = _list_land_rivals(state, rules, attacker)
+        if rivals:
+            defender = state.rivals[below(chance, rivals)]
+        else:
+            rank = below(chance, min(rules.sea_rivals, state.nations - 1))
+            defender = _nation_by_distance(state, rules, attacker, rank)
+        tell.clash(state, attacker, defender, rivals == 0)
+        _clash(state, rules, attacker, defender, chance)
+    _record_peak(state, state.empires[state.standing[0]].ruler, rules.size, state.clashes)
+
+
+@kernel
+def _clash(state: State, rules: Packed, attacker: int, defender: int, chance: Stream) -> None:
+    first, second = state.empires[attacker], state.empires[defender]
+    weigh(state.odds, rules.clash, first.population, second.population)
+    attacker_wins = fight(rules.clash, state.odds, chance) == ATTACKER
+    winner = state.empires[attacker if attacker_wins else defender]
+    loser = state.empires[defender if attacker_wins else attacker]
+    tell.conquest(winner, loser)
+    state.counters[CLASHES_WON][winner.ruler] += 1
+    _record_peak(state, loser.ruler, loser.size, state.clashes - 1)
+    _unite(state, attacker, defender, winner.ruler)
+
+
+@kernel
+def _record_peak(state: State, nation: int, size: int, clashes_survived: int) -> None:
+    state.counters[PEAK_SIZE][nation] = size
+    state.counters[CLASHES_SURVIVED][nation] = clashes_survived
+
+
+@kernel
+def _list_land_rivals(state: State, rules: Packed, attacker: int) -> int:
+    """Fill `state.rivals`, and return how many there are.
+
+    A rival is listed once, or with `by_borders` once for each border. A link that adds nothing
+    now never will, so it is dropped from the attacker's list on the way.
+    """
+    count = 0
+    state.passed_in[attacker] = state.clashes
+    kept, link = attacker, state.next_link[attacker]
+    while link != END_OF_LIST:
+        rival = state.empire_of[rules.across[link]]
+        counts = state.passed_in[rival] != state.clashes
+        if not rules.by_borders:
+            state.passed_in[rival] = state.clashes
+        state.rivals[count] = rival
+        count += counts
+        state.next_link[kept] = link
+        kept += (link - kept) * counts
+        link = state.next_link[link]
+    state.next_link[kept] = END_OF_LIST
+    state.empires[attacker].last_link = kept
+    return count
+
+
+@kernel
+def _nation_by_distance(state: State, rules: Packed, attacker: int, rank: int) -> int:
+    """The nearest other nation at rank 0, the next at rank 1, and so on.
+
+    The attacker has no land border, so it holds whole land masses.
+    """
+    found = attacker
+    for search in range(rank + 1):
+        state.passed_in[found] = state.clashes
+        best = _FARTHER_THAN_ANY
+        number = state.empires[attacker].first_land_mass
+        while number != END_OF_LIST:
+            mass = state.land_masses[number]
+            passed = mass.passed if search else mass.own
+            entry = rules.nearest[number * rules.size + passed]
+            while entry < best and _is_passed(state, entry % COUNTRY_SPAN):
+                passed += 1
+                entry = rules.nearest[number * rules.size + passed]
+            mass.passed = passed
+            mass.own = mass.own if search else passed
+            best = min(best, entry)
+            number = mass.next
+        found = state.empire_of[best % COUNTRY_SPAN]
+    return found
+
+
+@kernel
+def _is_passed(state: State, country: int) -> bool:
+    return state.passed_in[state.empire_of[country]] == state.clashes
+
+
+@kernel
+def _unite(state: State, first: int, second: int, ruler: int) -> None:
+    """Make one empire of two, under this ruler."""
+    larger = first if state.empires[first].size >= state.empires[second].size else second
+    smaller = first + second - larger
+    whole, part = state.empires[larger], state.empires[smaller]
+    whole.ruler = ruler
+    whole.population += part.population
+    whole.size += part.size
+
+    country = smaller
+    while country != END_OF_LIST:
+        state.empire_of[country] = larger
+        country = state.next_country[country]
+    state.next_country[whole.last_country] = smaller
+    whole.last_country = part.last_country
+    # The smaller's blank link comes along. It leads to its own country, and so adds no rival.
+    state.next_link[whole.last_link] = smaller
+    whole.last_link = part.last_link
+    _take_land_masses(state, whole, part)
+
+    state.nations -= 1
+    moved = state.standing[state.nations]
+    state.standing[part.slot] = moved
+    state.empires[moved].slot = part.slot
+
+
+@kernel
+def _take_land_masses(state: State, whole: Empire, part: Empire) -> None:
+    if part.first_land_mass != END_OF_LIST:
+        state.land_masses[part.last_land_mass].next = whole.first_land_mass
+        if whole.first_land_mass == END_OF_LIST:
+            whole.last_land_mass = part.last_land_mass
+        whole.first_land_mass = part.first_land_mass
+
+
+@kernel
+def _set_up(state: State, rules: Packed) -> None:
+    state.clashes = 0
+    state.nations = rules.size
+    for number in range(rules.size):
+        country, empire = rules.countries[number], state.empires[number]
+        empire.ruler = empire.slot = empire.last_country = number
+        empire.population = country.population
+        empire.size = 1
+        empire.last_link = country.last_link
+        empire.first_land_mass = empire.last_land_mass = country.land_mass
+    for number in range(rules.size):
+        state.standing[number] = state.empire_of[number] = number
+        state.next_country[number] = END_OF_LIST
+        state.passed_in[number] = state.counters[CLASHES_WON][number] = 0
+    for link in range(rules.links):
+        state.next_link[link] = rules.next_link[link]
+    for number in range(rules.land_masses):
+        state.land_masses[number].next = END_OF_LIST
+        state.land_masses[number].own = 0
+    for number in range(rules.size):
+        ruler = rules.countries[number].ruler
+        if ruler != number:
+            _unite(state, state.empire_of[ruler], state.empire_of[number], ruler)
+
+
+@kernel
+def result(state: State, rules: Packed, outcome: Outcome) -> None:
+    outcome.ending = 0
+    outcome.length = state.clashes
+    outcome.standing[rules.countries[state.empires[state.standing[0]].ruler].entrant] = WON
+    for number in range(rules.size):
+        country = rules.countries[number]
+        if country.ruler == number:
+            for counter in range(_COUNTERS):
+                outcome.counters[counter][country.entrant] = state.counters[counter][number]

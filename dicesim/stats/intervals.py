@@ -1,0 +1,84 @@
+"""Confidence intervals for rates and means."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+_MANY = 1_000  # from here on, Student's t is within 0.3% of the normal
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        """The longer arm of the interval."""
+        return max(self.value - self.low, self.high - self.value)
+
+    def shifted(self, by: float) -> "Estimate":
+        return Estimate(self.value + by, self.low + by, self.high + by)
+
+
+def z_score(confidence: float) -> float:
+    return -NormalDist().inv_cdf((1 - confidence) / 2)
+
+
+def jointly(confidence: float, claims: int) -> float:
+    """The confidence for each of several claims that are to hold together (Bonferroni)."""
+    return 1 - (1 - confidence) / claims
+
+
+def rate(value: float, games: int, confidence: float) -> Estimate:
+    """Wilson's interval. Split wins vary less than whole ones, so for them it errs wide."""
+    pull = z_score(confidence) ** 2 / games
+    centre = (value + pull / 2) / (1 + pull)
+    arm = math.sqrt(max(0, pull * value * (1 - value)) + pull**2 / 4) / (1 + pull)
+    low = 0.0 if value <= 0 else max(0.0, centre - arm)
+    high = 1.0 if value >= 1 else min(1.0, centre + arm)
+    return Estimate(value, low, high)
+
+
+def mean(
+    total: int,
+    squares: int,
+    games: int,
+    confidence: float,
+    bounds: tuple[float, float] = (-math.inf, math.inf),
+) -> Estimate:
+    """Student's interval for the mean of whole numbers, cut to the possible `bounds`.
+
+    Two deviations of one are added, so that a count that has not yet varied is not taken to
+    be certain.
+    """
+    value = total / games
+    if games == 1:
+        return Estimate(value, *map(float, bounds))
+    variance = ((squares * games - total * total) / games + 2) / (games - 1)
+    arm = _t_score(confidence, games - 1) * math.sqrt(variance / games)
+    return Estimate(value, float(max(bounds[0], value - arm)), float(min(bounds[1], value + arm)))
+
+
+def _t_score(confidence: float, freedom: int) -> float:
+    if freedom >= _MANY:
+        return z_score(confidence)
+    from scipy.special import stdtrit  # slow to import, so only when it matters
+
+    return float(stdtrit(freedom, (1 + confidence) / 2))
+
+
+def spread(rates: Sequence[float], fair: float, games: int, confidence: float) -> Estimate:
+    """The largest distance of any rate from the fair one.
+
+    The interval follows from intervals that hold for all the rates at once. Resampling would
+    not do: the largest of many noisy distances is too large, so a fair game would look unfair.
+    """
+    each = jointly(confidence, len(rates))
+    gaps = [rate(value, games, each).shifted(-fair) for value in rates]
+    return Estimate(
+        max(abs(gap.value) for gap in gaps),
+        max(max(gap.low, -gap.high, 0.0) for gap in gaps),
+        max(max(gap.high, -gap.low) for gap in gaps),
+    )

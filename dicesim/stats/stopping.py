@@ -1,0 +1,25 @@
+"""When a run that aims at a precision looks at its intervals."""
+
+import math
+from collections.abc import Iterator
+
+from dicesim.stats.intervals import z_score
+
+_FIRST_LOOK = 1_000
+_GROWTH = 1.2
+
+
+def most_games_for(precision: float, confidence: float) -> int:
+    """Games after which any rate's Wilson interval is within the precision."""
+    z = z_score(confidence)
+    return math.ceil((z / (2 * precision)) ** 2 + z * z / precision)
+
+
+def looks(precision: float, confidence: float, rotation: int) -> Iterator[int]:
+    """Rising counts of games, in whole rotations, that depend on no result and no clock."""
+    last = most_games_for(precision, confidence)
+    games = 0
+    while games < last:
+        wanted = min(max(_FIRST_LOOK, math.ceil(games * _GROWTH)), last)
+        games = -(-wanted // rotation) * rotation
+        yield games

@@ -1,0 +1,45 @@
+"""How does one fight end?"""
+
+from dicesim.studies.options import Count, FilePath, RulesOption, SetOption
+from dicesim.studies.request import make_request
+from dicesim.studies.result import Result
+from dicesim.studies.study import run_study
+
+
+def combat(
+    game: str,
+    attacker: str | int | float,
+    defender: str | int | float,
+    *,
+    exact: bool = False,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    keep_games: bool | FilePath = False,
+    threads: Count | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Roll one fight many times or, with `exact`, work out its odds.
+
+    Each game's page says how a side is written. The other options are those of `simulate`.
+
+    >>> odds = combat("dice-world-war", 10_000, 1_406_585_000, exact=True)
+    >>> odds.table["probability"].round(3).tolist()
+    [0.324, 0.676]
+    """
+    request = make_request(
+        "combat",
+        game,
+        entrants=[str(attacker), str(defender)],
+        exact=bool(exact),
+        games=games,
+        precision=precision,
+        confidence=confidence,
+        seed=seed,
+        rules=rules,
+        set=set,
+    )
+    return run_study(request, threads=threads, progress=progress, keep_games=keep_games)

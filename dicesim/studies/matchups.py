@@ -1,0 +1,46 @@
+"""Which entrant beats which?"""
+
+from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.request import make_request
+from dicesim.studies.result import Result
+from dicesim.studies.study import run_study
+
+
+def matchups(
+    game: str,
+    *,
+    entrants: Names | None = None,
+    bots: Names | None = None,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    seating: str = "rotate",
+    keep_games: bool | FilePath = False,
+    threads: Count | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Play every pair of entrants, mirror matches included, and list each pair both ways.
+
+    The options are those of `simulate`, and `games` is for each pair.
+
+    >>> result = matchups("dice-wars", entrants=["tempo", "aggro"], games=1000)
+    >>> result.table["opponent"].tolist()
+    ['tempo', 'aggro', 'tempo', 'aggro']
+    """
+    request = make_request(
+        "matchups",
+        game,
+        entrants=entrants,
+        bots=bots,
+        games=games,
+        precision=precision,
+        confidence=confidence,
+        seed=seed,
+        rules=rules,
+        set=set,
+        seating=seating,
+    )
+    return run_study(request, threads=threads, progress=progress, keep_games=keep_games)

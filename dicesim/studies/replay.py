@@ -1,0 +1,205 @@
+"""What happened in one game of a run?"""
+
+import functools
+import os
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from dicesim.engine.cell import Cell
+from dicesim.engine.names import numbered
+from dicesim.engine.narration import Narrator, listening
+from dicesim.engine.outcome import DREW, STILL_IN, WON
+from dicesim.engine.tally import MAX_GAMES
+from dicesim.errors import InputError
+from dicesim.files.numbers import parse_count
+from dicesim.files.writing import write_text
+from dicesim.studies import options
+from dicesim.studies.cells import table_of
+from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.request import Request, make_request
+from dicesim.studies.result import Tables
+from dicesim.views import screen
+from dicesim.views.caption import changed_rules
+
+_LEADERS = 10
+
+
+class Replay(Tables):
+    """One game, told move by move. `table` has a row for each event, and `str` gives the story.
+
+    >>> game = replay("dice-wars", entrants=["tempo", "aggro"], index=7)
+    >>> game.length == game.table["turn"].max()
+    np.True_
+    """
+
+    __module__ = "dicesim"
+
+    def __init__(self, request: Request, index: int, at: Count | None) -> None:
+        cell = table_of(request, range(len(request.entrants)))
+        names = numbered(cell.lineup.entrants)
+        seated = [names[entrant] for entrant in cell.seatings.of_game(index)]
+        self._narrator: Narrator = request.game.narrator(cell.lineup, seated)
+        with listening(self._narrator):
+            kept = cell.play_plainly(range(index, index + 1), keep=True).kept
+        self._units = request.game.length_unit
+        self._length = int(kept.length[0])
+        self._ending = request.game.endings[kept.ending[0]]
+        self._standings = dict(zip(names, kept.standing[0].tolist(), strict=True))
+        self._heading = _heading(cell, names, index)
+        self._narrator.turn = self._length
+        self._narrator.say("result", self._verdict())
+        self._at = None if at is None else self._turn(at, "at")
+        self._position = self._narrator.position(self._length if self._at is None else self._at)
+        makers: dict[str, Callable[[], pd.DataFrame]] = {
+            "table": lambda: pd.DataFrame(self._events()).convert_dtypes(),
+            **{
+                name: functools.partial(pd.DataFrame, rows) for name, rows in self._position.items()
+            },
+        }
+        described = {**request.described(), "kind": "replay", "index": index, "at": self._at}
+        for option in ("games", "precision", "confidence"):
+            del described[option]
+        super().__init__(described, makers, cell.lineup.notes)
+        self._defaults = request.game.rules().model_dump(mode="json")
+        self._saved_as: Path | None = None
+
+    @property
+    def winners(self) -> list[str]:
+        """The winner, or the partners that won; nobody after a draw or an unfinished game."""
+        return self._with_standing(WON)
+
+    @property
+    def ending(self) -> str:
+        """How the game ended, as in the table `endings`."""
+        return self._ending
+
+    @property
+    def length(self) -> int:
+        """In turns or clashes."""
+        return self._length
+
+    @property
+    def saved_as(self) -> Path | None:
+        """The file that `save_at` wrote."""
+        return self._saved_as
+
+    def to_text(self, show: str = "table") -> str:
+        """The story or another table, as the command line prints it."""
+        if show != "table":
+            return screen.plain_table(self._table(show))
+        lines, turn = [self._heading, ""], 0
+        for event in self._events():
+            if event["turn"] != turn:
+                turn = event["turn"]
+                lines.append(f"{self._units[0].capitalize()} {turn}")
+            lines.append(("\n" if event["event"] == "result" else "  ") + event["text"])
+        for name in self._position if self._at is not None else ():
+            if name.startswith("by_"):
+                title = f"Leaders {name.replace('_', ' ')} after {self._units[0]} {self._at}"
+                lines += ["", title, screen.plain_table(self._table(name).head(_LEADERS))]
+        return "\n".join(lines)
+
+    def _resuming(self) -> str:
+        """The command that plays on from the saved file."""
+        game = self._request["game"]
+        defaults = {**self._defaults, self._narrator.resume_rule: None}
+        rules = {**self._request["rules"], self._narrator.resume_rule: str(self._saved_as)}
+        settings = (f"--set {shlex.quote(change)}" for change in changed_rules(rules, defaults))
+        return " ".join([f"dicesim simulate {game}", *settings])
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def _save(self, turn: Count, out: FilePath | None) -> None:
+        at = self._turn(turn, "save_at")
+        text = self._narrator.saved(at)
+        path = Path(out or f"{self._request['game']}-{self._request['index']}-at-{at}.csv")
+        if path.suffix.lower() != ".csv":
+            raise InputError(f"{path}: a saved game is CSV, so its name must end in .csv.")
+        if out is None and path.is_file() and path.read_bytes() != text.encode("utf-8-sig"):
+            raise InputError(f"{path} holds another game. Name a file with --out.")
+        write_text(path, text, "utf-8-sig")  # The mark tells Excel that it is UTF-8.
+        self._saved_as = path
+
+    def _turn(self, turn: Count, option: str) -> int:
+        return parse_count(turn, f"{option}, in this game,", 0, self._length)
+
+    def _events(self) -> list[dict[str, object]]:
+        last = self._length if self._at is None else self._at
+        return [event for event in self._narrator.events if event["turn"] <= last]
+
+    def _with_standing(self, standing: int) -> list[str]:
+        return [name for name, mine in self._standings.items() if mine == standing]
+
+    def _verdict(self) -> str:
+        after = f"after {self._length:,} {self._units[self._length != 1]}"
+        won, drew, left = (" and ".join(self._with_standing(s)) for s in (WON, DREW, STILL_IN))
+        if won:
+            return f"{won} win{'s' * (len(self.winners) == 1)} {after}."
+        if drew:
+            return f"{drew} draw {after}."
+        return f"Unfinished {after}, with {left} still in." if left else f"Nobody wins {after}."
+
+
+def _heading(cell: Cell, names: list[str], index: int) -> str:
+    players = [f"{name} played by {bot.name}" for name, bot in zip(names, cell.bots, strict=False)]
+    who = ", ".join(players) or f"{len(names):,} entrants"
+    return f"{cell.game.title}, game {index} of seed {cell.seed}: {who}"
+
+
+def replay(
+    game: str,
+    *,
+    index: Count = 0,
+    at: Count | None = None,
+    save_at: Count | None = None,
+    out: FilePath | None = None,
+    entrants: Names | None = None,
+    players: Count | None = None,
+    bots: Names | None = None,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    seating: str = "rotate",
+    threads: Count | None = None,
+) -> Replay:
+    """Tell one game of the `simulate` call that has the same options.
+
+    Args:
+        game: Its name, as `list_games` gives it.
+        index: Which game, counting from 0.
+        at: Stop after this turn or clash, and give the position then.
+        save_at: Write the position after this clash as a file to simulate onward from.
+        out: That file. Default: one named after the game, the index and the clash.
+
+    >>> replay("dice-world-war", entrants=["France", "Spain", "Japan"], index=5).length
+    2
+    """
+    request = make_request(
+        "simulate",
+        game,
+        entrants=entrants,
+        players=players,
+        bots=bots,
+        games=games,
+        precision=precision,
+        confidence=confidence,
+        seed=seed,
+        rules=rules,
+        set=set,
+        seating=seating,
+    )
+    options.threads_from(threads)
+    if out is not None and save_at is None:
+        raise InputError("out names the file for save_at, which was not given.")
+    last = (request.games if games is not None and request.games else MAX_GAMES) - 1
+    told = Replay(request, parse_count(index, "index", 0, last), save_at if at is None else at)
+    if save_at is not None:
+        told._save(save_at, out and os.fspath(out))
+    return told

@@ -1,0 +1,144 @@
+"""A checked request: what to play, and how much of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dicesim.bots.choosing import choose_bots
+from dicesim.engine.contract import Bot, Game
+from dicesim.engine.names import look_up
+from dicesim.engine.rules import Rules, resolve
+from dicesim.engine.tally import MAX_GAMES
+from dicesim.errors import InputError
+from dicesim.files.numbers import parse_count
+from dicesim.games import find_game
+from dicesim.stats.stopping import most_games_for
+from dicesim.studies import options
+from dicesim.studies.options import Count, Names, RulesOption, SetOption
+
+MAX_SEED = 2**64 - 1
+MAX_PAIRED_ENTRANTS = 64
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: str  # simulate, matchups or combat
+    game: Game
+    rules: Rules
+    entrants: tuple[str, ...]  # as they were typed; of combat, the attacker and the defender
+    bots: tuple[Bot, ...]
+    games: int | None  # for each cell; None with a precision
+    precision: float | None
+    confidence: float
+    seed: int
+    seating: str
+    exact: bool = False
+
+    def described(self) -> dict[str, Any]:
+        """All that decides the result, as plain data."""
+        sides = dict(zip(("attacker", "defender"), self.entrants, strict=False))
+        table = {
+            "entrants": list(self.entrants),
+            "bots": [bot.name for bot in self.bots],
+            "seating": self.seating,
+        }
+        return {
+            "kind": self.kind,
+            "game": self.game.name,
+            "version": self.game.version,
+            **({**sides, "exact": self.exact} if self.kind == "combat" else table),
+            "games": self.games,
+            "precision": self.precision,
+            "confidence": self.confidence,
+            "seed": self.seed,
+            "rules": self.rules.model_dump(mode="json"),
+        }
+
+
+def rules_of(game: Game, rules: RulesOption | None, settings: SetOption | None) -> Rules:
+    layers = options.changes_from(rules, settings)
+    return resolve(game.rules, layers, f"See: dicesim rules {game.name}")
+
+
+def make_request(
+    kind: str,
+    game: str | Game,
+    *,
+    entrants: Names | None = None,
+    players: Count | None = None,
+    bots: Names | None = None,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    seating: str = "rotate",
+    exact: bool = False,
+) -> Request:
+    game = find_game(game)
+    resolved = rules_of(game, rules, set)
+    names = options.names_from(entrants, "entrants")
+    chosen: list[Bot] = []
+    if kind == "combat":
+        if game.combat is None:
+            raise InputError(f"combat does not apply to {game.name}: it has no fights.")
+        usual_games = game.combat.default_games
+    else:
+        names = _table_of(game, resolved, names, players, kind)
+        chosen = choose_bots(game, options.names_from(bots, "bots"), len(names))
+        usual_games = game.default_games
+    level = options.fraction_from(confidence, "confidence", 0.5, 0.999999)
+    count, aim = _effort(games, precision, level, usual_games)
+    return Request(
+        kind=kind,
+        game=game,
+        rules=resolved,
+        entrants=tuple(names or ()),
+        bots=tuple(chosen),
+        games=None if exact else count,
+        precision=None if exact else aim,
+        confidence=level,
+        seed=parse_count(seed, "seed", 0, MAX_SEED),
+        seating=look_up("seating", [str(seating)], {way: way for way in ("rotate", "fixed")})[0],
+        exact=exact,
+    )
+
+
+def _table_of(
+    game: Game, rules: Rules, names: list[str] | None, players: Count | None, kind: str
+) -> list[str]:
+    fewest, most = game.seats[0], game.seats[-1]
+    if kind == "matchups":
+        if game.decisions is None or 2 not in game.seats:
+            raise InputError(
+                f"matchups does not apply to {game.name}, which has no games between two seats. "
+                "Try simulate or combat."
+            )
+        fewest, most = 2, MAX_PAIRED_ENTRANTS
+    if players is not None:
+        count = parse_count(players, "players", fewest, most)
+        if game.decisions is None or names is None or len(names) not in (1, count):
+            copies = f", or name one to fill all {count} seats" if game.decisions else ""
+            raise InputError(
+                f"the entrants of {game.name} differ: list them in --entrants{copies}."
+            )
+        names = names * (count // len(names))
+    names = names or list(game.default_entrants(rules))[:most]
+    if not fewest <= len(names) <= most:
+        raise InputError(
+            f"{kind} of {game.name} takes {fewest} to {most:,} entrants, not {len(names):,}."
+        )
+    return names
+
+
+def _effort(
+    games: Count | None, precision: float | str | None, confidence: float, usual: int
+) -> tuple[int | None, float | None]:
+    if precision is None:
+        return parse_count(usual if games is None else games, "games", 1, MAX_GAMES), None
+    if games is not None:
+        raise InputError("give either games or precision, not both.")
+    aim = options.fraction_from(precision, "precision", 1e-6, 0.5)
+    if most_games_for(aim, confidence) > MAX_GAMES:
+        raise InputError(f"a precision of {aim:g} could take more than {MAX_GAMES:,} games.")
+    return None, aim

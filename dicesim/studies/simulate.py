@@ -1,0 +1,65 @@
+"""Who wins how often at one table?"""
+
+from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.request import make_request
+from dicesim.studies.result import Result
+from dicesim.studies.study import run_study
+
+
+def simulate(
+    game: str,
+    *,
+    entrants: Names | None = None,
+    players: Count | None = None,
+    bots: Names | None = None,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    seating: str = "rotate",
+    keep_games: bool | FilePath = False,
+    threads: Count | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Play one table of entrants many times.
+
+    Args:
+        game: Its name, as `list_games` gives it.
+        entrants: Who plays. Default: all that are in the box.
+        players: With one entrant, how many copies of it play.
+        bots: One for all, or one for each entrant. Default: `greedy`.
+        games: How many to play: `1e6`, `1_000_000` or `"1M"`.
+        precision: Instead of `games`, play until every win rate is known to within this.
+        confidence: Of the intervals.
+        seed: The same seed gives the same games, on any number of threads.
+        rules: Changes to the default rules: a dict, whose keys may be dotted, or a TOML file.
+        set: More changes, which win over `rules`: a dict, or a list of `"KEY=VALUE"`.
+        seating: `rotate` gives every entrant every seat; `fixed` seats them as listed.
+        keep_games: `True` for a row for each game in `result.games`, or a Parquet file for them.
+        threads: Default: every core that this process may use.
+        progress: Whether to show a progress bar. Default: in a terminal or a notebook.
+
+    Raises:
+        InputError: If an option, or a file that it names, cannot be used.
+
+    >>> result = simulate("dice-wars", entrants=["control", "aggro"], games=1000)
+    >>> result.table[["entrant", "games"]].values.tolist()
+    [['control', 1000], ['aggro', 1000]]
+    """
+    request = make_request(
+        "simulate",
+        game,
+        entrants=entrants,
+        players=players,
+        bots=bots,
+        games=games,
+        precision=precision,
+        confidence=confidence,
+        seed=seed,
+        rules=rules,
+        set=set,
+        seating=seating,
+    )
+    return run_study(request, threads=threads, progress=progress, keep_games=keep_games)

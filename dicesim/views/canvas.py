@@ -1,0 +1,75 @@
+"""What every plot shares: its axes, colours, title, footnote and file."""
+
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+from dicesim.errors import InputError
+from dicesim.files.writing import check_writable, replacing
+from dicesim.views.caption import Caption
+
+# From Okabe and Ito's palette, and a blue-to-red scale; both are safe for colour-blind readers.
+BLUE, GREY = "#0072B2", "#595959"
+DIVERGING = "RdBu_r"
+
+_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+_LONGEST_LABEL = 28
+_FOOTNOTE_LETTERS_PER_INCH = 15
+
+
+def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
+    return ax if ax is not None else plt.subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def literal(text: str) -> str:
+    """Text that matplotlib will not read as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def label(name: str) -> str:
+    return literal(name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…")
+
+
+def finish(ax: Axes, caption: Caption, remark: str = "", question: str = "") -> Axes:
+    """Add the title and the footnote."""
+    inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+    title = textwrap.fill(f"{caption.title}: {question or caption.question}", int(inches * 9))
+    ax.set_title(literal(title), loc="left", fontweight="bold")
+    footnote = textwrap.fill(
+        f"{caption.footnote} {remark}", int(inches * _FOOTNOTE_LETTERS_PER_INCH)
+    )
+    ax.annotate(
+        literal(footnote),
+        xy=(0, 0),
+        xycoords=("axes fraction", ax.xaxis.label) if ax.get_xlabel() else "axes fraction",
+        xytext=(0, -8),
+        textcoords="offset points",
+        va="top",
+        fontsize=8,
+        color=GREY,
+        annotation_clip=False,
+    )
+    return ax
+
+
+def check_plot_path(path: str) -> str:
+    """The format that a file's ending names."""
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise InputError(f"{path}: a plot's name must end in .{', .'.join(_FORMATS)}.")
+    check_writable(path)
+    return kind
+
+
+def save(path: str, draw: Callable[[], Axes]) -> None:
+    kind = check_plot_path(path)
+    figure = draw().get_figure(root=True)
+    assert figure is not None
+    try:
+        with replacing(path) as draft:
+            figure.savefig(draft, format=kind, dpi=150, bbox_inches="tight")
+    finally:
+        plt.close(figure)

@@ -1,0 +1,21 @@
+"""Writes numbers with as many digits as their intervals support."""
+
+import math
+from collections.abc import Iterable
+
+_MOST_PLACES = 6
+_EXACT_PLACES = 4
+
+
+def places_for(widths: Iterable[float], *, percent: bool) -> int:
+    """Decimal places that show the widest of some intervals to about two digits."""
+    widest = max((width for width in widths if math.isfinite(width)), default=0) * 100**percent
+    if widest <= 0:
+        return _EXACT_PLACES if percent else 0
+    return max(1, min(_MOST_PLACES, math.ceil(-math.log10(widest / 2) + 0.5)))
+
+
+def figure(value: float, places: int, *, percent: bool, signed: bool = False) -> str:
+    if not math.isfinite(value):
+        return "?"
+    return f"{value * 100**percent:{'+' * signed}z,.{places}f}{'%' * percent}"

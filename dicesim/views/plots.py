@@ -1,0 +1,85 @@
+"""The plots that suit any game: win rates, a matchup heat map, and a fight's outcomes."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from dicesim.engine.names import numbered
+from dicesim.views import canvas
+from dicesim.views.caption import Caption
+from dicesim.views.figures import figure, places_for
+
+_MOST_ANNOTATED = 12
+_NARROWEST_SCALE = 0.1  # so that noise in a fair game does not get strong colours
+
+
+def win_rates(ax: Axes | None, table: pd.DataFrame, fair: float, caption: Caption) -> Axes:
+    ax = canvas.axes_or_new(ax, 7.5, 1.9 + 0.45 * len(table))
+    names = [canvas.label(name) for name in numbered(table["entrant"].tolist())]
+    if table["bot"].nunique() > 1:
+        names = [f"{name}, {bot}" for name, bot in zip(names, table["bot"], strict=True)]
+    _bars(ax, names, table, "win_rate")
+    ax.axvline(fair, color=canvas.GREY, linestyle="--", linewidth=1)
+    ax.set_xlabel("Win rate")
+    ax.set_ylabel("Entrant")
+    return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s. Dashed: the fair share.")
+
+
+def outcome_bars(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
+    ax = canvas.axes_or_new(ax, 7.5, 1.9 + 0.45 * len(table))
+    _bars(ax, table["outcome"].tolist(), table, "probability")
+    ax.set_xlabel("Probability")
+    ax.set_ylabel("Outcome")
+    return canvas.finish(
+        ax, caption, f"Whiskers: {caption.interval}s." if caption.confidence else ""
+    )
+
+
+def _bars(ax: Axes, names: list[str], table: pd.DataFrame, column: str) -> None:
+    values, low, high = (table[name].to_numpy() for name in (column, "low", "high"))
+    rows = np.arange(len(table))
+    arms = [values - low, high - values] if (high > low).any() else None
+    ax.barh(rows, values, 0.6, xerr=arms, color=canvas.BLUE, capsize=3)
+    places = min(2, places_for(high - low, percent=True))
+    numbers = ax.secondary_yaxis("right")
+    numbers.set_yticks(rows, [figure(value, places, percent=True) for value in values])
+    numbers.tick_params(length=0)
+    numbers.spines["right"].set_visible(False)
+    ax.set_yticks(rows, names)
+    ax.set_ylim(len(table) - 0.4, -0.6)
+    ax.set_xlim(0, min(1, 1.08 * high.max()))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def heat_map(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
+    names = [canvas.label(name) for name in table["entrant"].unique()]
+    size = len(names)
+    side = min(3.2 + 0.65 * size, 14)
+    ax = canvas.axes_or_new(ax, side + 1.4, side)
+    rates, low, high = (
+        table[c].to_numpy().reshape(size, size) for c in ("win_rate", "low", "high")
+    )
+    margins = np.maximum(rates - low, high - rates)
+    reach = max(_NARROWEST_SCALE, float(np.abs(rates - 0.5).max()))
+    image = ax.imshow(
+        rates, cmap=canvas.DIVERGING, vmin=0.5 - reach, vmax=0.5 + reach, aspect="auto"
+    )
+    remark = f"Every {caption.interval} is within ±{100 * margins.max():.2g} points."
+    if size <= _MOST_ANNOTATED:
+        remark = f"±: the {caption.interval}, in points."
+        places = 1 if margins.min() >= 0.0005 else 2
+        for (row, column), rate in np.ndenumerate(rates):
+            ink = "white" if abs(rate - 0.5) > 0.6 * reach else "black"
+            text = f"{rate:.{places}%}\n±{100 * margins[row, column]:.{places}f}"
+            ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=9)
+    slant = {"rotation": 35, "ha": "right"} if max(map(len, names)) > 9 or size > 8 else {}
+    ax.set_xticks(range(size), names, **slant)  # type: ignore[arg-type]
+    ax.set_yticks(range(size), names)
+    ax.set_xlabel("Opponent")
+    ax.set_ylabel("Entrant")
+    scale = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1))
+    scale.set_label("The entrant's win rate (the line is fair)")
+    scale.ax.axhline(0.5, color="black", linewidth=1)
+    return canvas.finish(ax, caption, remark)

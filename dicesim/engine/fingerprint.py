@@ -42,8 +42,8 @@ def _parts(value: Any, seen: dict[Any, int]) -> Iterator[str]:
         yield value.__name__
     elif isinstance(value, frozenset):
         yield repr(sorted(map(repr, value)))
-    elif hasattr(value, "py_func"):  # made with numba's own decorator
-        yield from _parts(value.py_func, seen)
+    elif hasattr(value, "__wrapped__"):  # by numba's own decorator, or by a cache
+        yield from _parts(value.__wrapped__, seen)
     else:
         yield repr(value)
 

@@ -20,6 +20,7 @@ _SCALE = 8  # the same for every map, so that two can be compared
 _SMALL_KM2 = 25_000  # a country below this gets a marker
 _MOST_NAMED = 30
 _LEADERS = 5
+_WIDTH_OVER_HEIGHT = 2.1
 _EDGE = "#777777"
 
 
@@ -32,9 +33,7 @@ def draw_map(ax: Axes | None, table: pd.DataFrame, caption: Caption, world: Worl
     points = _projected(np.array([(country.lon, country.lat) for country in world]))
     _draw_outlines(ax, world, colours)
     _draw_points(ax, world, points, colours)
-    ax.set_aspect("equal", adjustable="datalim")
-    ax.margins(0.01 if len(world) > _MOST_NAMED else 0.15)
-    ax.set_axis_off()
+    _frame(ax, margin=0.01 if len(world) > _MOST_NAMED else 0.12)
 
     ticks = [2.0**power for power in range(-3, 4)]
     bar = ax.figure.colorbar(scale, ax=ax, ticks=ticks, shrink=0.7, pad=0.01, extend="both")
@@ -43,6 +42,17 @@ def draw_map(ax: Axes | None, table: pd.DataFrame, caption: Caption, world: Worl
     bar.ax.axhline(1, color="black", linewidth=1)
     bar.set_label(f"Win rate, against the fair {100 / len(table):.3g}%")
     return canvas.finish(ax, caption, _leaders(table, caption), "who wins the world?")
+
+
+def _frame(ax: Axes, margin: float) -> None:
+    """Fit the world, undistorted, into a frame of the same shape whatever its extent."""
+    box = ax.dataLim
+    width = max(box.width, box.height * _WIDTH_OVER_HEIGHT, 1e-6) * (1 + 2 * margin)
+    arms = np.array([-width, width]) / 2
+    ax.set_xlim(*(box.intervalx.mean() + arms))
+    ax.set_ylim(*(box.intervaly.mean() + arms / _WIDTH_OVER_HEIGHT))
+    ax.set_aspect("equal")
+    ax.set_axis_off()
 
 
 def _projected(lon_lat: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:

@@ -1,0 +1,35 @@
+"""Prints the benchmark's table. Name parts to run only those: python -m benchmarks speed"""
+
+import platform
+import sys
+import warnings
+
+import numba
+
+import dicesim
+from benchmarks import commands, report, speed, threads
+from dicesim.engine.runner import usable_cores
+
+# A child's peak memory starts from its parent's, so commands run before this process grows.
+PARTS = {
+    "start-up": commands.start_up,
+    "memory": commands.memory,
+    "speed": speed.figures,
+    "threads": threads.figures,
+}
+
+
+def main() -> None:
+    asked = sys.argv[1:] or list(PARTS)
+    if not set(asked) <= set(PARTS):
+        raise SystemExit(f"The parts are: {', '.join(PARTS)}")
+    warnings.simplefilter("ignore", dicesim.ResultWarning)
+    versions = f"Python {platform.python_version()}, numba {numba.__version__}"
+    print(f"{platform.machine()}, {usable_cores()} cores, {versions}\n\n{report.HEADER}")
+    for name, part in PARTS.items():
+        for figure in part() if name in asked else ():
+            print(figure, flush=True)
+
+
+if __name__ == "__main__":
+    main()

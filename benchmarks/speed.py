@@ -1,0 +1,87 @@
+"""Games a second on one thread, warm, through the public functions."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+import dicesim
+from benchmarks import yardstick
+from benchmarks.report import Figure, ratio
+
+ROUNDS = 7
+Speed = Callable[[], float]
+
+
+def timed(play: Callable[[int], object], games: int) -> Speed:
+    play(1)
+
+    def speed() -> float:
+        started = time.perf_counter()
+        play(games)
+        return games / (time.perf_counter() - started)
+
+    return speed
+
+
+def best_of(*speeds: Speed) -> list[float]:
+    """The contenders take turns, so that a busy spell slows them alike. Each keeps its best."""
+    return np.max([[speed() for speed in speeds] for _ in range(ROUNDS)], axis=0).tolist()
+
+
+def numpy_clashes(count: int, block: int = 2**16) -> float:
+    """The same clash, vectorised, in blocks that fit the processor's cache."""
+    generator = np.random.default_rng(0)
+    attack, defence = 1 + 0.1 * np.sqrt(np.array([10_000, 1_406_585_000]) / 1e7)
+    wins = decided = 0
+    while decided < count:
+        dice = generator.integers(1, 7, (2, 3, min(block, count - decided)), dtype=np.int8)
+        gaps = dice[0] - dice[1]
+        points = [np.maximum(side * gaps, 0).sum(axis=0, dtype=np.int8) for side in (1, -1)]
+        lead = points[0] * attack - points[1] * defence
+        wins += np.count_nonzero(lead > 0)
+        decided += np.count_nonzero(lead)
+    return wins / count
+
+
+def clashes(games: int) -> object:
+    return dicesim.combat("dice-world-war", 10_000, 1_406_585_000, games=games, threads=1).table
+
+
+def wars(games: int) -> object:
+    return dicesim.simulate("dice-world-war", games=games, threads=1).table
+
+
+def duels(bots: str, threads: int = 1) -> Callable[[int], object]:
+    table = {"entrants": "control,aggro", "bots": bots, "seating": "fixed", "threads": threads}
+    return lambda games: dicesim.simulate("dice-wars", games=games, **table).table
+
+
+def figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        world_war, dice_wars = (
+            yardstick.build(n, Path(folder)) for n in ("world_war", "dice_wars")
+        )
+        world = yardstick.real_world()
+
+        def in_c(program: Path, *arguments: object, given: str = "") -> Speed:
+            return lambda: yardstick.run(program, *arguments, given=given)["per_second"]
+
+        ours, c, numpy = best_of(
+            timed(clashes, 10**9), in_c(world_war, "clashes", 10**9), timed(numpy_clashes, 10**7)
+        )
+        yield ratio("Clashes, against C", ours, c, 1.0)
+        yield ratio("Clashes, against NumPy", ours, numpy, 20)
+
+        ours, c = best_of(timed(wars, 100_000), in_c(world_war, "wars", 100_000, given=world))
+        yield ratio("Whole wars, against C", ours, c, 0.8)
+
+        random, greedy, c = best_of(
+            timed(duels("random"), 300_000),
+            timed(duels("greedy"), 150_000),
+            in_c(dice_wars, 400_000, "control,aggro"),
+        )
+        yield ratio("Dice Wars, random, against C", random, c, 0.6)
+        yield ratio("Dice Wars, greedy, against C's random", greedy, c, 0.25)

@@ -21,7 +21,8 @@ class Figure:
         else:
             goal, met = f"at most {self.at_most:g}{self.unit}", self.value <= self.at_most
         value = f"{self.value:.{2 if self.value < 100 else 0}f}{self.unit}"
-        return f"{self.work:44}{self.ours:>16}{self.theirs:>16}{value:>10}  {goal}{'' if met else '  MISSED'}"
+        line = f"{self.work:44}{self.ours:>16}{self.theirs:>16}{value:>10}  {goal}"
+        return line if met else f"{line}  MISSED"
 
 
 def ratio(work: str, ours: float, theirs: float, goal: float) -> Figure:

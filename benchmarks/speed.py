@@ -27,7 +27,10 @@ def timed(play: Callable[[int], object], games: int) -> Speed:
 
 
 def best_of(*speeds: Speed) -> list[float]:
-    """The contenders take turns, so that a busy spell slows them alike. Each keeps its best."""
+    """The contenders take turns of about a second, so that a busy spell slows them alike.
+
+    Each keeps its best.
+    """
     return np.max([[speed() for speed in speeds] for _ in range(ROUNDS)], axis=0).tolist()
 
 
@@ -70,7 +73,9 @@ def figures() -> Iterator[Figure]:
             return lambda: yardstick.run(program, *arguments, given=given)["per_second"]
 
         ours, c, numpy = best_of(
-            timed(clashes, 10**9), in_c(world_war, "clashes", 10**9), timed(numpy_clashes, 10**7)
+            timed(clashes, 10**9),
+            in_c(world_war, "clashes", 6 * 10**8),
+            timed(numpy_clashes, 5 * 10**7),
         )
         yield ratio("Clashes, against C", ours, c, 1.0)
         yield ratio("Clashes, against NumPy", ours, numpy, 20)

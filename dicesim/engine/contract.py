@@ -62,6 +62,7 @@ class Bout:
     defender: str
     packed: Packed
     notes: tuple[str, ...] = ()  # warnings about this fight
+    opens: bool = False  # whether `Combat.opening` holds for it
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from dicesim.engine.bitsets import lowest, only, without_lowest
+from dicesim.engine.bitsets import CAPACITY, lowest, size, without_lowest
 from dicesim.engine.compiler import compile_kernel, entry_point, jit_is_off
 from dicesim.engine.contract import UNDECIDED, Bout, Combat, Packed
 from dicesim.engine.kernels import kernel
@@ -15,21 +15,23 @@ from dicesim.engine.native import type_of
 from dicesim.engine.plain import plain
 from dicesim.engine.records import Array, Record, array, new
 from dicesim.engine.runner import Work
-from dicesim.engine.streams import Key, Stream, first_bits, key_for, open_stream
+from dicesim.engine.streams import Key, Stream, fill_with_first_bits, key_for, open_stream
 from dicesim.engine.tally import Counts
-from dicesim.engine.words import add, multiply, shift_left
+from dicesim.engine.words import add, bytes_equal, multiply
 
-_LANES = 64  # fights opened at once: one bit of a word each
-_COUNT_BITS = 7  # enough to count the lanes
-_MAX_OUTCOMES = 8
+_LANES = 16 * CAPACITY  # fights opened at once
+_MAX_OUTCOMES = 128  # so that one fits in a byte
+_UNUSED = UNDECIDED - 1
 _KEPT_PER_CHUNK = 200_000
 
 
 class _Workspace(Record):
     words: Array[int] = array(_LANES)
-    outcomes: Array[int] = array(_LANES)
+    outcomes: Array[int] = array(_LANES, of=np.int8)
+    undecided: Array[int] = array(_LANES)
     counts: Array[int] = array(_MAX_OUTCOMES)
     digest: int
+    opens: bool
     chance: Stream
 
 
@@ -73,7 +75,9 @@ class FightCell:
 
         def arguments(chunk: range) -> tuple[Any, ...]:
             kept = np.zeros(len(chunk) if keep else 0, np.int8)
-            return new(_Workspace), self.bout.packed, key, kept, chunk.start, chunk.stop
+            work = new(_Workspace)
+            work.opens = self.bout.opens
+            return work, self.bout.packed, key, kept, chunk.start, chunk.stop
 
         loop = _build_loop(self.combat)
         if not jit_is_off():
@@ -97,27 +101,21 @@ def _build_loop(combat: Combat) -> Callable[..., None]:
     ) -> None:
         for start in range(first, stop, _LANES):
             lanes = min(_LANES, stop - start)
-            # Three short loops run faster than one whose every step waits for the last.
-            for lane in range(_LANES):
-                work.words[lane] = first_bits(key, start + lane)
-            for lane in range(_LANES):
-                work.outcomes[lane] = opening(bout, work.words[lane])
-            undecided = counts = digest = 0
-            for lane in range(lanes):
-                outcome = work.outcomes[lane]
-                undecided |= only(lane) if outcome == UNDECIDED else 0
-                counts += _one_of(outcome)
-                digest = add(digest, multiply(work.words[lane], outcome + 1))
-            while undecided:
-                lane = lowest(undecided)
-                undecided = without_lowest(undecided)
+            # Two short loops run faster than one whose every step waits for the last.
+            fill_with_first_bits(work.words, key, start)
+            digest = 0
+            for lane in range(0 if work.opens else lanes):
+                work.outcomes[lane] = UNDECIDED
+            for lane in range(lanes if work.opens else 0):
+                outcome = work.outcomes[lane] = opening(bout, work.words[lane])
+                digest = add(digest, _mark(work.words[lane], outcome))
+            for waiting in range(_count_outcomes(work, lanes, kinds)):
+                lane = work.undecided[waiting]
                 open_stream(work.chance, key, start + lane)
                 outcome = work.outcomes[lane] = fight(bout, work.chance)
-                counts += _one_of(outcome)
-                digest = add(digest, multiply(work.words[lane], outcome + 1))
+                work.counts[outcome] += 1
+                digest = add(digest, _mark(work.words[lane], outcome))
             work.digest = add(work.digest, digest)
-            for kind in range(kinds):
-                work.counts[kind] += counts // _one_of(kind) % (1 << _COUNT_BITS)
             for lane in range(lanes if len(kept) else 0):
                 kept[start - first + lane] = work.outcomes[lane]
 
@@ -125,9 +123,28 @@ def _build_loop(combat: Combat) -> Callable[..., None]:
 
 
 @kernel
-def _one_of(outcome: int) -> int:
-    """One fight, in a word that counts every outcome side by side, from UNDECIDED up."""
-    return shift_left(1, _COUNT_BITS * (outcome + 1))
+def _count_outcomes(work: _Workspace, lanes: int, kinds: int) -> int:
+    """Count the fights that their opening settled, list the others, and say how many they are."""
+    for lane in range(lanes, _LANES):
+        work.outcomes[lane] = _UNUSED
+    listed = 0
+    for group in range(0, lanes, CAPACITY):
+        for kind in range(kinds):
+            work.counts[kind] += size(bytes_equal(work.outcomes, group, kind))
+        undecided = bytes_equal(work.outcomes, group, UNDECIDED)
+        while True:  # Most groups have none or one, and both take the same path.
+            work.undecided[listed] = group + lowest(undecided)
+            listed += undecided != 0
+            undecided = without_lowest(undecided)
+            if not undecided:
+                break
+    return listed
+
+
+@kernel
+def _mark(word: int, outcome: int) -> int:
+    """A fight's part in the digest. Its first bits are a hash of its index; UNDECIDED gives 0."""
+    return multiply(word, outcome - UNDECIDED)
 
 
 @kernel

@@ -21,15 +21,20 @@ def kernel(function: F) -> F:
 
 
 def primitive(emit: Emitter) -> Callable[[F], F]:
-    """Compile a function of 64-bit integers to the instructions that `emit` builds.
+    """Compile a function that returns a 64-bit integer to the instructions that `emit` builds.
 
-    `emit` takes numba's context, the LLVM builder and the arguments. The decorated body says
-    the same in plain Python.
+    `emit` takes numba's context, the LLVM builder and the arguments: numbers as 64-bit integers,
+    and a record's row as its address. The decorated body says the same in plain Python.
     """
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pairs = zip(values, signature.args, strict=True)
-        return emit(context, builder, [context.cast(builder, *p, types.int64) for p in pairs])
+        arguments = [
+            context.cast(builder, value, given, types.int64)
+            if isinstance(given, types.Integer | types.Boolean)
+            else value
+            for value, given in zip(values, signature.args, strict=True)
+        ]
+        return emit(context, builder, arguments)
 
     return lambda function: _compile_as(function, types.int64, lower)
 

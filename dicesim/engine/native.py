@@ -6,6 +6,9 @@ They also behave as the plain-Python proxies do: narrow integers are read as 64 
 checked build refuses a negative index and a store that does not fit.
 """
 
+# numba has no type annotations, so mypy cannot follow its decorators.
+# mypy: disable-error-code="untyped-decorator"
+
 import functools
 import hashlib
 import operator
@@ -174,7 +177,7 @@ def _load(builder: Any, place: Any, dtype: np.dtype[Any], tag: str) -> Any:
     return builder.sext(value, _WORD) if dtype.kind == "i" else value
 
 
-def _store(  # noqa: PLR0913, PLR0917
+def _store(
     context: Any,
     builder: Any,
     place: Any,

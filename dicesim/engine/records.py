@@ -34,7 +34,7 @@ def array(*shape: int, of: type[np.signedinteger[Any]] | None = None) -> Any:
 
 
 @functools.cache
-def dtype_of(record: type[Record]) -> np.dtype[np.void]:
+def dtype_of(record: type) -> np.dtype[np.void]:
     fields: list[tuple[Any, ...]] = []
     for name, hint in typing.get_type_hints(record).items():
         shape, narrow = getattr(record, name, ((), None))

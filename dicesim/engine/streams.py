@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dicesim.engine.kernels import kernel
-from dicesim.engine.records import Record
+from dicesim.engine.records import Array, Record
 from dicesim.engine.words import (
     add,
     count_ones,
@@ -26,9 +26,10 @@ _MIX_SECOND = signed(0x94D049BB133111EB)
 _ALTERNATING = signed(0xAAAAAAAAAAAAAAAA)
 _FEWEST_FLIPS = 24  # an increment whose bits change less often than this mixes poorly
 
-# A fraction keeps 57 bits, which leaves room to multiply it by up to 128 sides.
-_FRACTION_BITS = 57
-_FRACTION = (1 << _FRACTION_BITS) - 1
+_HALF = (1 << 32) - 1
+# The most outcomes of the dice that are taken from half a word. Their chances are then off
+# uniform by under 1 in 10^7 in all, which the largest run could not detect.
+OUTCOMES_PER_HALF = 1_024
 
 
 class Stream(Record):
@@ -79,9 +80,12 @@ def open_stream(stream: Stream, key: Key, index: int) -> None:
 
 
 @kernel
-def first_bits(key: Key, index: int) -> int:
-    """What `bits` would first return for this game, without opening its stream."""
-    return mix(_origin(key, index))
+def fill_with_first_bits(row: Array[int], key: Key, index: int) -> None:
+    """What `bits` would first return for each game from this index on, with no stream opened."""
+    origin = _origin(key, index)
+    for game in range(len(row)):
+        row[game] = mix(origin)
+        origin = add(origin, key.stride)
 
 
 @kernel
@@ -114,16 +118,13 @@ def roll(stream: Stream, sides: int) -> int:
 
 
 @kernel
-def fraction_of(word: int) -> int:
-    """Random bits as a fraction, from which `roll_from` takes several dice."""
-    return shift_right(word, 64 - _FRACTION_BITS)
+def halves_of(word: int) -> tuple[int, int]:
+    """Random bits as two fractions, from each of which `roll_from` takes a few dice."""
+    return word, shift_right(word, 32)
 
 
 @kernel
 def roll_from(fraction: int, sides: int) -> tuple[int, int]:
-    """A die, and what is left of the fraction for the next one.
-
-    Six dice from one fraction are off uniform by at most sides ** 6 / 2 ** 57 in all.
-    """
-    face = shift_right(multiply(fraction & _FRACTION, sides), _FRACTION_BITS) + 1
-    return face, multiply(fraction, sides)  # not yet masked, so the next die need not wait
+    """A die, and what is left of the fraction for the next one. See OUTCOMES_PER_HALF."""
+    product = multiply(fraction & _HALF, sides & _HALF)  # Masked, it is one vector instruction.
+    return shift_right(product, 32) + 1, product

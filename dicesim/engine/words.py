@@ -11,6 +11,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 
 from dicesim.engine.kernels import primitive
+from dicesim.engine.records import Array
 
 _ALL = (1 << 64) - 1
 _WORD = ir.IntType(64)
@@ -97,3 +98,19 @@ def _emit_nth_one(context: Any, builder: Any, args: Any) -> Any:
 def nth_one(word: int, position: int) -> int:
     """The place of the set bit that has `position` set bits below it."""
     return trailing_zeros(_drop_ones(word, position))
+
+
+def _emit_bytes_equal(_: Any, builder: Any, args: Any) -> Any:
+    row, start, value = args
+    byte = ir.IntType(8)
+    lanes = ir.VectorType(byte, 64)
+    found = builder.load(builder.bitcast(builder.gep(row, [start]), lanes.as_pointer()), align=1)
+    first = builder.insert_element(lanes(None), builder.trunc(value, byte), _WORD(0))
+    wanted = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 64)(None))
+    return builder.bitcast(builder.icmp_signed("==", found, wanted), _WORD)
+
+
+@primitive(_emit_bytes_equal)
+def bytes_equal(row: Array[int], start: int, value: int) -> int:
+    """A bit for each of the 64 entries from `start` of a row of int8: whether it is `value`."""
+    return signed(sum((row[start + place] == value) << place for place in range(64)))

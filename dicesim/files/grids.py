@@ -80,7 +80,7 @@ def _sheets(content: bytes, path: str | Path) -> Iterator[Grid]:
 
     def lines(name: str) -> Iterator[Line]:
         try:
-            book[name].reset_dimensions()  # type: ignore[attr-defined]  # often stored wrongly
+            book[name].reset_dimensions()  # often stored wrongly
             rows = book[name].iter_rows(max_col=MAX_COLUMNS, values_only=True)
             for number, cells in enumerate(rows, start=1):
                 if number > _MAX_SHEET_ROWS and any(cell is not None for cell in cells):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dicesim.engine.cell import Cell
 from dicesim.engine.names import numbered
-from dicesim.engine.narration import Narrator, listening
+from dicesim.engine.narration import Narrator, Rows, listening
 from dicesim.engine.outcome import DREW, STILL_IN, WON
 from dicesim.engine.tally import MAX_GAMES
 from dicesim.errors import InputError
@@ -46,7 +46,7 @@ class Replay(Tables):
             kept = cell.play_plainly(range(index, index + 1), keep=True).kept
         self._units = request.game.length_unit
         self._length = int(kept.length[0])
-        self._ending = request.game.endings[kept.ending[0]]
+        self._ending: str = request.game.endings[kept.ending[0]]
         self._standings = dict(zip(names, kept.standing[0].tolist(), strict=True))
         self._heading = _heading(cell, names, index)
         self._narrator.turn = self._length
@@ -127,7 +127,7 @@ class Replay(Tables):
     def _turn(self, turn: Count, option: str) -> int:
         return parse_count(turn, f"{option}, in this game,", 0, self._length)
 
-    def _events(self) -> list[dict[str, object]]:
+    def _events(self) -> Rows:
         last = self._length if self._at is None else self._at
         return [event for event in self._narrator.events if event["turn"] <= last]
 

@@ -74,9 +74,8 @@ def check_table_name(name: str, kind: str) -> str:
 
 def tables_of(kind: str, labels: Sequence[Labels], tallies: Any, confidence: float) -> Makers:
     if kind == "combat":
-        return {
-            "table": functools.partial(tables.rolled_fight_table, *labels, *tallies, confidence)
-        }
+        fight = (labels[0], tallies[0], confidence)
+        return {"table": functools.partial(tables.rolled_fight_table, *fight)}
     return tables.GameTables(labels, tallies, confidence, paired=kind == "matchups").makers()
 
 

@@ -19,3 +19,7 @@ def figure(value: float, places: int, *, percent: bool, signed: bool = False) ->
     if not math.isfinite(value):
         return "?"
     return f"{value * 100**percent:{'+' * signed}z,.{places}f}{'%' * percent}"
+
+
+def span(low: float, high: float, places: int, *, percent: bool, signed: bool = False) -> str:
+    return " to ".join(figure(end, places, percent=percent, signed=signed) for end in (low, high))

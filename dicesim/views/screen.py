@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from dicesim.views.caption import Caption
-from dicesim.views.figures import figure, places_for
+from dicesim.views.figures import figure, places_for, span
 
 _LONG = 30
 _TOP, _BOTTOM = 15, 5
@@ -74,16 +74,12 @@ def _columns_of(table: pd.DataFrame, caption: Caption | None) -> list[tuple[str,
             columns.append((heading, [figure(v, places, percent=percent) for v in values], False))
             if caption.confidence:
                 ends = zip(table["low"], table["high"], strict=True)
-                spans = [_span(*pair, places, percent=percent) for pair in ends]
+                spans = [span(*pair, places, percent=percent) for pair in ends]
                 columns.append((caption.interval, spans, False))
         elif not caption or name not in ("low", "high"):
             is_text = not pd.api.types.is_numeric_dtype(table[name])
             columns.append((heading, [_cell(value) for value in values], is_text))
     return columns
-
-
-def _span(low: float, high: float, places: int, *, percent: bool, signed: bool = False) -> str:
-    return " to ".join(figure(end, places, percent=percent, signed=signed) for end in (low, high))
 
 
 def _cell(value: Any) -> str:
@@ -108,7 +104,7 @@ def _summary_block(title: str, figures: dict[Any, float], caption: Caption) -> B
             "mean_length": caption.length_unit,
         }
         remark = remarks.get(name, "") if fair is None else f"fair would be {100 * fair:.1f}%"
-        shown = [figure(value, places, **style), _span(low, high, places, **style)]
+        shown = [figure(value, places, **style), span(low, high, places, **style)]
         rows.append([name.replace("_", " "), *shown, remark])
     return Block(title, ["", "value", caption.interval, ""], rows, [True, False, False, True])
 

@@ -5,7 +5,7 @@ from dicesim.engine.contract import NOBODY
 from dicesim.engine.kernels import kernel
 from dicesim.engine.outcome import DREW, STILL_IN, WON, Outcome
 from dicesim.engine.records import Array
-from dicesim.engine.streams import Stream, below, bits, fraction_of, rekey, roll_from
+from dicesim.engine.streams import Stream, below, bits, halves_of, rekey, roll_from
 from dicesim.engine.words import shift_left
 from dicesim.games.dice_wars import field, moves, tell
 from dicesim.games.dice_wars.moves import action_of, place_of, subject_of
@@ -127,8 +127,8 @@ def _begin_turn(state: State, rules: Packed, me: Player, chance: Stream) -> None
 
 @kernel
 def _two_dice(rules: Packed, chance: Stream) -> tuple[int, int]:
-    first, rest = roll_from(fraction_of(bits(chance)), rules.die_sides)
-    return first, roll_from(rest, rules.die_sides)[0]
+    first, second = halves_of(bits(chance))
+    return roll_from(first, rules.die_sides)[0], roll_from(second, rules.die_sides)[0]
 
 
 @kernel

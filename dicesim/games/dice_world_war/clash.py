@@ -2,16 +2,15 @@
 
 import math
 
-from dicesim.engine.contract import UNDECIDED
 from dicesim.engine.kernels import kernel
 from dicesim.engine.rules import pack
-from dicesim.engine.streams import Stream, bits, fraction_of, roll_from
+from dicesim.engine.streams import OUTCOMES_PER_HALF, Stream, bits, halves_of, roll_from
 from dicesim.games.dice_world_war import tell
 from dicesim.games.dice_world_war.rules import WorldWarRules
-from dicesim.games.dice_world_war.state import ClashRules, Odds
+from dicesim.games.dice_world_war.state import ClashRules, Might, Odds
 
 ATTACKER, DEFENDER = 0, 1
-PAIRS_PER_DRAW = 3
+_MOST_PAIRS_PER_DRAW = 3
 
 # Totals this close are equal on paper: a power is off by a few parts in 10^16.
 _ROUNDING = 1e-14
@@ -23,6 +22,8 @@ def pack_clash(rules: WorldWarRules) -> ClashRules:
     packed.exponent = _EXPONENTS.get(rules.mode, rules.power_exponent)
     packed.power_scale = 0 if rules.mode == "dice-only" else rules.power_scale
     packed.whole_units = rules.whole_units and rules.mode == "classic"
+    fitting = (n for n in range(1, rules.dice + 1) if rules.die_sides**n <= OUTCOMES_PER_HALF)
+    packed.pairs_per_draw = min(max(fitting), _MOST_PAIRS_PER_DRAW)
     return packed
 
 
@@ -42,14 +43,20 @@ def power_of(rules: ClashRules, population: int) -> float:
 
 
 @kernel
-def weigh(odds: Odds, rules: ClashRules, attackers: int, defenders: int) -> None:
-    """Work out, from the two populations, what a roll has to show."""
-    odds.attack, odds.defence = power_of(rules, attackers), power_of(rules, defenders)
+def muster(might: Might, rules: ClashRules, population: int) -> None:
+    might.population = population
+    might.power = power_of(rules, population)
+
+
+@kernel
+def weigh(odds: Odds, rules: ClashRules, attackers: Might, defenders: Might) -> None:
+    """Work out what a roll has to show."""
+    odds.attack, odds.defence = attackers.power, defenders.power
     ratio = odds.defence / odds.attack
     odds.loses_under, odds.wins_over = ratio * (1 - _ROUNDING), ratio * (1 + _ROUNDING)
-    if odds.loses_under <= 1 <= odds.wins_over and rules.power_scale and rules.exponent:
+    if abs(ratio - 1) <= 2 * _ROUNDING and rules.power_scale and rules.exponent:
         # More people break a tie on points, also by an edge too small for floating point.
-        edge = _counted(rules, attackers) - _counted(rules, defenders)
+        edge = _counted(rules, attackers.population) - _counted(rules, defenders.population)
         if edge:
             odds.loses_under = odds.wins_over = 1 - _ROUNDING if edge > 0 else 1 + _ROUNDING
 
@@ -61,20 +68,14 @@ def leads(odds: Odds, attacker: int, defender: int) -> tuple[bool, bool]:
 
 
 @kernel
-def verdict_of(odds: Odds, attacker: int, defender: int) -> int:
-    wins, loses = leads(odds, attacker, defender)
-    return ATTACKER if wins else DEFENDER if loses else UNDECIDED
-
-
-@kernel
 def points_from(word: int, pairs: int, sides: int) -> tuple[int, int]:
-    """Each side's points from up to PAIRS_PER_DRAW pairs of dice."""
+    """Each side's points from as many pairs of dice as one draw gives, or fewer."""
     attacker = lead = 0
-    fraction = fraction_of(word)
-    for pair in range(PAIRS_PER_DRAW):
+    my_bits, their_bits = halves_of(word)
+    for pair in range(_MOST_PAIRS_PER_DRAW):
         faces = sides if pair < pairs else 1  # A pair too many is level, and costs no branch.
-        mine, fraction = roll_from(fraction, faces)
-        theirs, fraction = roll_from(fraction, faces)
+        mine, my_bits = roll_from(my_bits, faces)
+        theirs, their_bits = roll_from(their_bits, faces)
         tell.dice(pair < pairs, mine, theirs)
         attacker += max(mine - theirs, 0)
         lead += mine - theirs
@@ -85,11 +86,13 @@ def points_from(word: int, pairs: int, sides: int) -> tuple[int, int]:
 def fight(rules: ClashRules, odds: Odds, chance: Stream) -> int:
     """Roll until the totals differ, and return ATTACKER or DEFENDER."""
     while True:
-        mine, theirs = points_from(bits(chance), rules.dice, rules.die_sides)
-        for rolled in range(PAIRS_PER_DRAW, rules.dice, PAIRS_PER_DRAW):
-            more = points_from(bits(chance), rules.dice - rolled, rules.die_sides)
+        mine = theirs = 0
+        left = rules.dice
+        while left > 0:
+            more = points_from(bits(chance), min(left, rules.pairs_per_draw), rules.die_sides)
             mine, theirs = mine + more[0], theirs + more[1]
-        verdict = verdict_of(odds, mine, theirs)
-        tell.roll(odds, mine, theirs, verdict)
-        if verdict != UNDECIDED:
-            return verdict
+            left -= rules.pairs_per_draw
+        wins, loses = leads(odds, mine, theirs)
+        tell.roll(odds, mine, theirs, wins == loses)
+        if wins != loses:  # One test that nearly always holds, so that it is guessed right.
+            return DEFENDER if loses else ATTACKER

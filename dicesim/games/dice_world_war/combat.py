@@ -14,7 +14,7 @@ from dicesim.files.numbers import looks_like_count, parse_count
 from dicesim.games.dice_world_war import clash
 from dicesim.games.dice_world_war.lineup import find_nations, idle_rules, populations_of
 from dicesim.games.dice_world_war.rules import MAX_POPULATION, WorldWarRules
-from dicesim.games.dice_world_war.state import ClashRules, Odds
+from dicesim.games.dice_world_war.state import ClashRules, Might, Odds
 from dicesim.games.dice_world_war.world import World, names_in, read_world
 
 
@@ -28,8 +28,12 @@ def _prepare(rules: WorldWarRules, attacker: str, defender: str) -> Bout:
     (first, attackers), (second, defenders) = _side(world, attacker), _side(world, defender)
     bout = new(_Clash)
     bout.rules = clash.pack_clash(rules)
-    clash.weigh(plain(bout.odds), plain(bout.rules), attackers, defenders)
-    return Bout(first, second, bout, idle_rules(rules))
+    mights = [plain(new(Might)), plain(new(Might))]
+    for might, people in zip(mights, (attackers, defenders), strict=True):
+        clash.muster(might, plain(bout.rules), people)
+    clash.weigh(plain(bout.odds), plain(bout.rules), *mights)
+    one_draw = bool(bout.rules.pairs_per_draw == rules.dice)
+    return Bout(first, second, bout, idle_rules(rules), opens=one_draw)
 
 
 def _side(world: World, text: str) -> tuple[str, int]:
@@ -49,8 +53,8 @@ def _fight(bout: _Clash, chance: Stream) -> int:
 @kernel
 def _opening(bout: _Clash, word: int) -> int:
     mine, theirs = clash.points_from(word, bout.rules.dice, bout.rules.die_sides)
-    verdict = clash.verdict_of(bout.odds, mine, theirs)
-    return verdict if bout.rules.dice <= clash.PAIRS_PER_DRAW else UNDECIDED
+    wins, loses = clash.leads(bout.odds, mine, theirs)
+    return clash.ATTACKER if wins else clash.DEFENDER if loses else UNDECIDED
 
 
 def _exact(bout: _Clash) -> list[float]:

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from dicesim.engine.plain import plain
 from dicesim.games.dice_world_war import atlas
-from dicesim.games.dice_world_war.state import COUNTRY_SPAN, END_OF_LIST, Packed
+from dicesim.games.dice_world_war.clash import muster
+from dicesim.games.dice_world_war.state import COUNTRY_SPAN, END_OF_LIST, NO_LAND_MASS, Packed
 from dicesim.games.dice_world_war.world import World
 
 _EARTH_MM = 6_371_008_800
@@ -29,7 +31,7 @@ class Surveyor:
         if self._outlines[country] < 0:
             return np.asarray(lengths)
         metres = atlas.metres()[self._outlines[country], self._outlines].astype(np.int64)
-        return np.where(self._outlines < 0, lengths, metres * 1000)
+        return np.asarray(np.where(self._outlines < 0, lengths, metres * 1000))
 
 
 def land_masses(world: World) -> list[list[int]]:
@@ -50,9 +52,10 @@ def land_masses(world: World) -> list[list[int]]:
 def pack_world(packed: Packed, world: World) -> None:
     size = packed.size = len(world)
     countries: Any = packed.countries
-    countries["population"][:size] = [country.population for country in world]
+    for number, country in enumerate(world):
+        muster(plain(countries[number].might), plain(packed.clash), country.population)
     countries["ruler"][:size] = [country.ruler for country in world]
-    countries["land_mass"][:size] = END_OF_LIST
+    countries["land_mass"][:size] = NO_LAND_MASS
     _pack_borders(packed, world)
 
     masses, surveyor = land_masses(world), Surveyor(world)

@@ -11,6 +11,7 @@ from dicesim.engine.records import Array, Record, array
 from dicesim.games.dice_world_war.rules import MAX_BORDERS, MAX_COUNTRIES
 
 END_OF_LIST = -1
+NO_LAND_MASS = MAX_COUNTRIES  # has a spare record, so that joining two lists needs no branch
 
 COUNTERS = ("clashes_survived", "clashes_won", "peak_size")
 CLASHES_SURVIVED, CLASHES_WON, PEAK_SIZE = range(len(COUNTERS))
@@ -24,10 +25,18 @@ COUNTRY_SPAN = MAX_COUNTRIES
 class ClashRules(Record):
     dice: int
     die_sides: int
+    pairs_per_draw: int
     power_scale: float
     power_unit: int
     exponent: float
     whole_units: bool
+
+
+class Might(Record):
+    """A nation's people and, since it is slow to work out, the power that they give."""
+
+    population: int
+    power: float
 
 
 class Odds(Record):
@@ -40,11 +49,11 @@ class Odds(Record):
 
 
 class Country(Record):
-    population: int
+    might: Might
     ruler: int
     entrant: int  # the row of its nation in the results, if it rules itself
     last_link: int
-    land_mass: int  # on the first country of each land mass; END_OF_LIST on the others
+    land_mass: int  # on the first country of each land mass; NO_LAND_MASS on the others
 
 
 class Packed(Record):
@@ -64,7 +73,7 @@ class Packed(Record):
 
 class Empire(Record):
     ruler: int
-    population: int
+    might: Might
     size: int  # countries
     slot: int  # in `State.standing`
     last_country: int
@@ -84,7 +93,7 @@ class State(Record):
     nations: int
     odds: Odds
     empires: Array[Empire] = array(MAX_COUNTRIES)
-    land_masses: Array[LandMass] = array(MAX_COUNTRIES)
+    land_masses: Array[LandMass] = array(MAX_COUNTRIES + 1)
     standing: Array[int] = array(MAX_COUNTRIES, of=np.int16)  # the first `nations` are empires
     empire_of: Array[int] = array(MAX_COUNTRIES, of=np.int16)
     next_country: Array[int] = array(MAX_COUNTRIES, of=np.int16)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from dicesim.engine.contract import UNDECIDED, Lineup
+from dicesim.engine.contract import Lineup
 from dicesim.engine.narration import Narrator, Rows, event
 from dicesim.errors import InputError
 from dicesim.games.dice_world_war.state import Empire, Odds, State
@@ -56,7 +56,7 @@ class Chronicle(Narrator):
 
 def _described(log: Chronicle, empire: Empire) -> str:
     lands = f", {empire.size} countries" if empire.size > 1 else ""
-    return f"{log.world[empire.ruler].name} ({empire.population:,} people{lands})"
+    return f"{log.world[empire.ruler].name} ({empire.might.population:,} people{lands})"
 
 
 @event
@@ -76,7 +76,7 @@ def dice(log: Chronicle, counts: bool, attacker: int, defender: int) -> None:
 
 
 @event
-def roll(log: Chronicle, odds: Odds, mine: int, theirs: int, verdict: int) -> None:
+def roll(log: Chronicle, odds: Odds, mine: int, theirs: int, is_tie: bool) -> None:
     attack, defence = odds.attack, odds.defence
     first, second = (" ".join(map(str, side)) for side in zip(*log.pairs, strict=True))
     log.pairs = []
@@ -86,7 +86,7 @@ def roll(log: Chronicle, odds: Odds, mine: int, theirs: int, verdict: int) -> No
     )
     log.say(
         "roll",
-        text + (" A tie." if verdict == UNDECIDED else ""),
+        text + (" A tie." if is_tie else ""),
         **log.sides,
         attacker_dice=first,
         defender_dice=second,

@@ -5,13 +5,14 @@ from dicesim.engine.outcome import WON, Outcome
 from dicesim.engine.records import Array
 from dicesim.engine.streams import Stream, below, rekey
 from dicesim.games.dice_world_war import tell
-from dicesim.games.dice_world_war.clash import ATTACKER, fight, weigh
+from dicesim.games.dice_world_war.clash import ATTACKER, fight, muster, weigh
 from dicesim.games.dice_world_war.state import (
     CLASHES_SURVIVED,
     CLASHES_WON,
     COUNTERS,
     COUNTRY_SPAN,
     END_OF_LIST,
+    NO_LAND_MASS,
     PEAK_SIZE,
     Empire,
     Packed,
@@ -44,14 +45,14 @@ def play(state: State, rules: Packed, seating: Array[int], chance: Stream) -> No
 @kernel
 def _clash(state: State, rules: Packed, attacker: int, defender: int, chance: Stream) -> None:
     first, second = state.empires[attacker], state.empires[defender]
-    weigh(state.odds, rules.clash, first.population, second.population)
+    weigh(state.odds, rules.clash, first.might, second.might)
     attacker_wins = fight(rules.clash, state.odds, chance) == ATTACKER
     winner = state.empires[attacker if attacker_wins else defender]
     loser = state.empires[defender if attacker_wins else attacker]
     tell.conquest(winner, loser)
     state.counters[CLASHES_WON][winner.ruler] += 1
     _record_peak(state, loser.ruler, loser.size, state.clashes - 1)
-    _unite(state, attacker, defender, winner.ruler)
+    _unite(state, rules, attacker, defender, winner.ruler)
 
 
 @kernel
@@ -96,7 +97,7 @@ def _nation_by_distance(state: State, rules: Packed, attacker: int, rank: int) -
         state.passed_in[found] = state.clashes
         best = _FARTHER_THAN_ANY
         number = state.empires[attacker].first_land_mass
-        while number != END_OF_LIST:
+        while number != NO_LAND_MASS:
             mass = state.land_masses[number]
             passed = mass.passed if search else mass.own
             entry = rules.nearest[number * rules.size + passed]
@@ -117,13 +118,13 @@ def _is_passed(state: State, country: int) -> bool:
 
 
 @kernel
-def _unite(state: State, first: int, second: int, ruler: int) -> None:
+def _unite(state: State, rules: Packed, first: int, second: int, ruler: int) -> None:
     """Make one empire of two, under this ruler."""
     larger = first if state.empires[first].size >= state.empires[second].size else second
     smaller = first + second - larger
     whole, part = state.empires[larger], state.empires[smaller]
     whole.ruler = ruler
-    whole.population += part.population
+    muster(whole.might, rules.clash, whole.might.population + part.might.population)
     whole.size += part.size
 
     country = smaller
@@ -145,11 +146,11 @@ def _unite(state: State, first: int, second: int, ruler: int) -> None:
 
 @kernel
 def _take_land_masses(state: State, whole: Empire, part: Empire) -> None:
-    if part.first_land_mass != END_OF_LIST:
-        state.land_masses[part.last_land_mass].next = whole.first_land_mass
-        if whole.first_land_mass == END_OF_LIST:
-            whole.last_land_mass = part.last_land_mass
-        whole.first_land_mass = part.first_land_mass
+    """Put the part's list before the whole's. Either may be empty."""
+    state.land_masses[part.last_land_mass].next = whole.first_land_mass
+    mine, theirs = whole.first_land_mass, part.first_land_mass
+    whole.last_land_mass = part.last_land_mass if mine == NO_LAND_MASS else whole.last_land_mass
+    whole.first_land_mass = mine if theirs == NO_LAND_MASS else theirs
 
 
 @kernel
@@ -159,7 +160,8 @@ def _set_up(state: State, rules: Packed) -> None:
     for number in range(rules.size):
         country, empire = rules.countries[number], state.empires[number]
         empire.ruler = empire.slot = empire.last_country = number
-        empire.population = country.population
+        empire.might.population = country.might.population
+        empire.might.power = country.might.power
         empire.size = 1
         empire.last_link = country.last_link
         empire.first_land_mass = empire.last_land_mass = country.land_mass
@@ -170,12 +172,12 @@ def _set_up(state: State, rules: Packed) -> None:
     for link in range(rules.links):
         state.next_link[link] = rules.next_link[link]
     for number in range(rules.land_masses):
-        state.land_masses[number].next = END_OF_LIST
+        state.land_masses[number].next = NO_LAND_MASS
         state.land_masses[number].own = 0
     for number in range(rules.size):
         ruler = rules.countries[number].ruler
         if ruler != number:
-            _unite(state, state.empire_of[ruler], state.empire_of[number], ruler)
+            _unite(state, rules, state.empire_of[ruler], state.empire_of[number], ruler)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """A world of Dice World War, and the file that holds one."""
 
 import dataclasses
+import functools
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -89,10 +90,18 @@ def world_file(world: World) -> str:
 
 def read_world(path: str | None) -> World:
     """A designer's world or, with no path, the real one."""
-    file = atlas.WORLD_FILE if path is None else path
+    return _real_world() if path is None else _world_in(path)
+
+
+@functools.cache
+def _real_world() -> World:
+    return _world_in(str(atlas.WORLD_FILE))
+
+
+def _world_in(file: str) -> World:
     rows = read_table(file, _COLUMNS, MAX_COUNTRIES, "countries")
     numbers = _numbers_of(rows)
-    neighbours = _borders(rows, numbers, str(file))
+    neighbours = _borders(rows, numbers, file)
     world = tuple(
         Country(
             name=row.text["name"],

@@ -14,7 +14,7 @@ from dicesim.games.dice_world_war import atlas
 from dicesim.games.dice_world_war.world import World
 from dicesim.views import canvas
 from dicesim.views.caption import Caption
-from dicesim.views.figures import figure, places_for
+from dicesim.views.figures import figure, places_for, span
 
 _SCALE = 8  # the same for every map, so that two can be compared
 _SMALL_KM2 = 25_000  # a country below this gets a marker
@@ -105,7 +105,7 @@ def _leaders(table: pd.DataFrame, caption: Caption) -> str:
     best = table.nlargest(_LEADERS, "win_rate")
     places = places_for(best["high"] - best["low"], percent=True)
     entries = (
-        f"{name} {figure(rate, places, percent=True)} ({100 * low:.{places}f} to {100 * high:.{places}f})"
+        f"{name} {figure(rate, places, percent=True)} ({span(low, high, places, percent=True)})"
         for name, rate, low, high in best[["entrant", "win_rate", "low", "high"]].to_numpy()
     )
     return f"Leaders, with {caption.interval}s: {', '.join(entries)}."

@@ -1,6 +1,5 @@
 """Fixed-size records, declared as classes and stored as NumPy structured scalars."""
 
-import functools
 import typing
 from typing import Any, Protocol, TypeVar
 
@@ -11,6 +10,7 @@ R = TypeVar("R", bound="Record")
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _CACHE_LINE = 64
+_dtypes: dict[type, np.dtype[np.void]] = {}
 
 
 class Array(Protocol[T]):
@@ -33,8 +33,13 @@ def array(*shape: int, of: type[np.signedinteger[Any]] | None = None) -> Any:
     return shape, of
 
 
-@functools.cache
-def dtype_of(record: type) -> np.dtype[np.void]:
+def dtype_of(record: type[Record]) -> np.dtype[np.void]:
+    if record not in _dtypes:
+        _dtypes[record] = _lay_out(record)
+    return _dtypes[record]
+
+
+def _lay_out(record: type[Record]) -> np.dtype[np.void]:
     fields: list[tuple[Any, ...]] = []
     for name, hint in typing.get_type_hints(record).items():
         shape, narrow = getattr(record, name, ((), None))

@@ -98,7 +98,7 @@ def _summary_block(title: str, figures: dict[Any, float], caption: Caption) -> B
             continue
         low, high = figures[f"{name}_low"], figures[f"{name}_high"]
         style = {"percent": not name.startswith("mean_"), "signed": name.endswith("_edge")}
-        places = min(places_for([high - low], percent=style["percent"]), 3)
+        places = places_for([high - low], percent=style["percent"])
         remarks = {
             "spread": f"largest distance from the fair {100 * figures['fair_share']:.3g}%",
             "mean_length": caption.length_unit,

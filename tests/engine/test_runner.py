@@ -1,0 +1,60 @@
+"""A result depends on the games alone, never on how they were shared out."""
+
+import numpy as np
+import pytest
+
+import dicesim
+from dicesim.engine.runner import Work, play_all
+from dicesim.studies.cells import cells_of
+from dicesim.studies.request import make_request
+
+STUDIES = {
+    "duel": lambda **o: dicesim.simulate("dice-wars", entrants="control,aggro", **o),
+    "war": lambda **o: dicesim.simulate("dice-world-war", **o),
+    "pairs": lambda **o: dicesim.matchups("dice-wars", entrants="tempo,none", bots="random", **o),
+    "clash": lambda **o: dicesim.combat("dice-world-war", "Peru", "Chile", **o),
+}
+CELLS = {
+    "duel": ("simulate", "dice-wars", None),
+    "war": ("simulate", "dice-world-war", None),
+    "clash": ("combat", "dice-world-war", ["5", "5"]),
+}
+
+
+@pytest.mark.parametrize("games", [1, 7, 10_007])
+@pytest.mark.parametrize("study", STUDIES)
+def test_exactly_the_games_asked_for_give_one_table_on_any_threads(study, games):
+    first, *others = (STUDIES[study](games=games, threads=n, keep_games=True) for n in (1, 2, 5))
+    cells = 3 if study == "pairs" else 1
+    assert first.games["index"].tolist() == list(range(games)) * cells
+    if study != "clash":
+        assert set(first.table["games"]) == {games}
+        assert first.lengths["games"].sum() == games * cells
+    for other in (*others, STUDIES[study](games=games, threads=5)):
+        assert (other.to_csv(), other.digest) == (first.to_csv(), first.digest)
+    assert all(other.games.equals(first.games) for other in others)
+
+
+@pytest.mark.parametrize("name", CELLS)
+def test_some_games_and_then_more_equal_all_at_once(name):
+    kind, game, entrants = CELLS[name]
+    (cell,) = cells_of(make_request(kind, game, entrants=entrants))
+    play = cell.work(range(2_500)).play
+    parts = play(range(1_033, 2_500)).tally
+    parts.merge(play(range(1_033)).tally)
+    whole = play(range(2_500)).tally
+    assert whole.games == 2_500
+    assert all(np.array_equal(a, b) for a, b in zip(parts, whole, strict=True))
+
+
+def test_chunks_come_in_order_and_within_their_limit():
+    works = [Work(len, range(5, 1_005), 64), Work(len, range(3), 64)]
+    chunks = list(play_all(works, threads=3))
+    played = [(number, index) for number, chunk, _ in chunks for index in chunk]
+    assert played == [(0, k) for k in range(5, 1_005)] + [(1, k) for k in range(3)]
+    assert max(size for *_, size in chunks) <= 64
+
+
+def test_an_error_in_a_thread_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(play_all([Work(lambda chunk: 1 / 0, range(10), 10)], threads=2))

@@ -1,0 +1,50 @@
+"""The checks that are the same for every game."""
+
+import typing
+from unittest import mock
+
+import numba
+import numpy as np
+from hypothesis import strategies as st
+
+from dicesim.engine.rules import Rules
+from dicesim.games import find_game
+from dicesim.studies.cells import cells_of
+from dicesim.studies.request import make_request
+
+
+def rules_for(game, **narrowed):
+    """Every number, switch and choice of a game, from its whole range."""
+    return st.fixed_dictionaries({}, optional=_choices(find_game(game).rules)).flatmap(
+        lambda drawn: st.fixed_dictionaries(narrowed).map(lambda more: {**drawn, **more})
+    )
+
+
+def _choices(model, prefix=""):
+    choices = {}
+    for name, field in model.model_fields.items():
+        kind = field.annotation
+        bounds = [getattr(limit, "ge", getattr(limit, "le", None)) for limit in field.metadata]
+        if kind in (int, float):
+            choices[prefix + name] = (st.integers if kind is int else st.floats)(*bounds)
+        elif kind is bool or typing.get_origin(kind) is typing.Literal:
+            choices[prefix + name] = st.from_type(kind)
+        elif isinstance(field.default, Rules):
+            choices |= _choices(kind, f"{prefix}{name}.")
+    return choices
+
+
+def assert_all_builds_agree(game, *, plainly=2, **options):
+    """The fast build, the bounds-checked one and plain Python give the same tallies."""
+    request = make_request("simulate", game, **options)
+
+    def compiled(games):
+        return cells_of(request)[0].work(games).play(games).tally
+
+    few, many = range(5, 5 + plainly), range(60)
+    with mock.patch.object(numba.config, "BOUNDSCHECK", 1):
+        checked = compiled(many)
+    pairs = (compiled(many), checked), (compiled(few), cells_of(request)[0].play_plainly(few).tally)
+    for ours, theirs in pairs:
+        assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True))
+    assert checked.games == checked.lengths.sum() == checked.endings.sum() == len(many)

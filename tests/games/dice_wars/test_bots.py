@@ -1,0 +1,101 @@
+"""`random` against the C yardstick, and the sense of `greedy`."""
+
+import numpy as np
+import pytest
+
+import dicesim
+from benchmarks import yardstick
+from dicesim.games.dice_wars import play
+from dicesim.games.dice_wars.state import ATTACK, DECK_POWER, PLAY, REROLL
+from tests.games.dice_wars.position import Position, stream
+from tests.margins import STANDARD_ERRORS, assert_rates_agree
+
+
+def random_games(entrants, games, **rules):
+    options = {"bots": "random", "seating": "fixed", "games": games, "rules": rules}
+    return dicesim.simulate("dice-wars", entrants=entrants, **options)
+
+
+def test_control_against_aggro_has_the_known_rates_and_length():
+    table = random_games("control,aggro", 1_000_000).table
+    # Half a unit of the last digit given, and the noise of a million games.
+    assert (table["wins"] / 1e6).tolist() == pytest.approx([0.483, 0.513], abs=0.0005 + 0.0023)
+    assert table["draws"][0] / 1e6 == pytest.approx(0.004, abs=0.0005 + 0.0003)
+    assert table["mean_length"][0] == pytest.approx(29.6, abs=0.05 + 0.04)
+
+
+@pytest.mark.parametrize(
+    ("entrants", "max_units", "survives"),
+    [
+        ("control,aggro", 3, False),
+        ("tempo,sustain", 3, False),
+        ("none,control", 1, False),
+        ("sustain,aggro", 5, True),
+        ("aggro,tempo,control", 3, False),
+        ("control,tempo,sustain,aggro,none,aggro,control,sustain", 2, False),
+    ],
+)
+def test_random_play_matches_the_c_yardstick(c_program, entrants, max_units, survives):
+    games = 600_000 // len(entrants.split(","))
+    theirs = yardstick.run(c_program("dice_wars"), games, entrants, max_units, int(survives))
+    weaker = "survives" if survives else "destroyed"
+    ours = random_games(entrants, games, max_units=max_units, weaker_attacker=weaker)
+    summary = ours.summary.iloc[0]
+    assert_rates_agree(ours.table["wins"] / games, theirs["wins"], games, games)
+    assert_rates_agree(summary["draw_rate"], theirs["draws"], games, games)
+    assert_rates_agree(summary["unfinished_rate"], theirs["unfinished"], games, games)
+    error = np.sqrt(2) * (summary["mean_length_high"] - summary["mean_length"]) / 1.96
+    assert summary["mean_length"] == pytest.approx(theirs["turns"], abs=STANDARD_ERRORS * error)
+
+
+def test_idle_takes_the_most_passive_move():
+    events = dicesim.replay("dice-wars", bots="idle", rules={"max_turns": 40}).table
+    assert not events["event"].isin(["attack", "power"]).any()
+    assert events.query("event == 'reroll'")["text"].str.contains("keeps").all()
+    assert events.query("event in ('field', 'attach')").groupby("turn").size().max() == 1
+
+
+@pytest.mark.parametrize("deck", ["control", "tempo", "sustain", "aggro", "none"])
+def test_greedy_beats_random_with_the_same_deck(deck):
+    table = dicesim.simulate(
+        "dice-wars", entrants=[deck] * 2, bots="greedy,random", games=2e4
+    ).table
+    assert table["low"][0] >= 0.98
+
+
+@pytest.mark.parametrize("seats", [2, 3, 5])
+def test_mirrored_entrants_score_alike(seats):
+    table = dicesim.simulate("dice-wars", entrants="aggro", players=seats, games=60_000).table
+    assert_rates_agree(table["win_rate"], 1 / seats, 60_000)
+
+
+def test_greedy_takes_the_best_safe_kill_and_never_throws_a_unit_away():
+    game = Position().put(0, "hero3").put(1, "hero2 hero5 follower6").at(ATTACK)
+    assert game.greedy() == "hero3 attacks follower6 of 1"
+    assert Position().put(0, "hero3").put(1, "hero5").at(ATTACK).greedy() == "pass"
+
+
+def test_greedy_plays_its_best_unit_and_spends_the_lower_die():
+    game = Position().hold(0, unit_hand="follower1 hero3", gear_hand="").at(PLAY, (6, 4))
+    assert game.greedy() == "field hero3 with 4"
+
+
+def test_greedy_rerolls_only_the_dice_that_play_nothing():
+    game = Position().hold(0, unit_hand="hero5 hero6", gear_hand="")
+    assert game.at(REROLL, (6, 1)).greedy() == "reroll second"
+    assert game.at(REROLL, (6, 5)).greedy() == "pass"
+
+
+def test_greedy_uses_its_power_on_the_best_target():
+    game = Position("aggro,none").put(1, "follower1 hero4+shield5").at(DECK_POWER, (4, 4))
+    assert game.greedy() == "destroy hero4+shield5 of 1"
+
+
+def test_greedy_does_not_peek_at_other_hands():
+    for index in range(4):
+        game = Position("control,tempo,sustain", index)
+        while not game.is_over:
+            move = game.greedy()
+            play.redeal(game.state, game.rules, game.state.active, stream(game.state.turn, "deal"))
+            assert game.greedy() == move
+            game.do(move)

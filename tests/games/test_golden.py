@@ -1,0 +1,21 @@
+"""One narrated game of each kind. If one changes, read it against the rules and raise `version`.
+
+To rewrite a file: dicesim COMMAND > tests/games/golden/GAME-vVERSION.txt
+"""
+
+from pathlib import Path
+
+import pytest
+
+from dicesim.games import find_game, game_names
+
+COMMANDS = {
+    "dice-wars": "replay dice-wars --bots greedy,greedy,greedy,random --index 1",
+    "dice-world-war": "replay dice-world-war --entrants FRA,ESP,PRT,GBR,IRL,ISL,MAR,MLT,ITA,CHN",
+}
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_the_same_version_plays_the_same_game(game, cli):
+    golden = Path(__file__).parent / "golden" / f"{game}-v{find_game(game).version}.txt"
+    assert cli(COMMANDS[game]).out == golden.read_text("utf-8")

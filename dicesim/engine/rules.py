@@ -147,6 +147,8 @@ def _normalised(value: Any, field: Any, file: str | None) -> Any:
     if may_be_unset and isinstance(value, str) and value.lower() == "none":
         return None
     value = _as_json(value)
+    if isinstance(value, str) and value.strip().casefold() in _choices_of(field):
+        return value.strip().casefold()
     if _IS_FILE in field.metadata and file and value and isinstance(value, str):
         return beside(file, value)
     return value

@@ -15,7 +15,7 @@ from dicesim.engine.names import is_file, look_up
 from dicesim.errors import InputError, ResultWarning
 from dicesim.stats.intervals import Estimate
 from dicesim.studies import kept, options, tables
-from dicesim.studies.cells import AnyCell, Labels, cells_of, labels_of, notes_on
+from dicesim.studies.cells import AnyCell, Labels, cells_of, labels_of, notes_after, notes_on
 from dicesim.studies.options import Count, FilePath
 from dicesim.studies.playing import play_cells
 from dicesim.studies.request import Request
@@ -48,6 +48,9 @@ def run_study(
         with _keeping(request, cells, labels, keep_games) as rows:
             tallies = play_cells(request, cells, threads=workers, progress=progress, keeper=rows)
         described["games"] = tallies[0].games
+        for note in notes_after(tallies):
+            notes.append(note)
+            warnings.warn(note, ResultWarning, stacklevel=3)
         makers = tables_of(request.kind, labels, tallies, request.confidence)
         digest = f"{sum(tally.digest for tally in tallies) % 2**64:016x}"
         if rows is not None and keep_games is True:

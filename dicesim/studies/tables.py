@@ -124,8 +124,9 @@ class GameTables:
         each = sum(side.tally.games for side in self._entrants[0])
         figures = {"spread": intervals.spread(rates, fair, each, self._confidence)}
         if self._labels.bots:
-            first = self._rate(self._pooled("seat_shares")[0], games, WHOLE_WIN)
-            figures["first_seat_edge"] = first.shifted(-fair)
+            seats = self._pooled("seat_shares")
+            usual = sum(seats) / (len(seats) * games * WHOLE_WIN)  # not `fair` if teams are uneven
+            figures["first_seat_edge"] = self._rate(seats[0], games, WHOLE_WIN).shifted(-usual)
         figures["draw_rate"] = self._rate(sum(t.drawn for t in self._tallies), games)
         figures["unfinished_rate"] = self._rate(sum(t.unfinished for t in self._tallies), games)
         total, squares = (_moment([t.lengths for t in self._tallies], power) for power in (1, 2))

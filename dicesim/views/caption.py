@@ -16,6 +16,7 @@ class Caption:
     changes: str  # the rules that differ from the defaults; may be empty
     confidence: float | None  # None for exact odds
     length_unit: str
+    seats_are_tied: bool  # to entrants or bots that differ, so that a seat's rate is theirs too
 
     @property
     def interval(self) -> str:
@@ -61,6 +62,8 @@ def caption_for(
         changes=changes and f"Rules: {changes}.",
         confidence=None if request.get("exact") else request["confidence"],
         length_unit=length_unit,
+        seats_are_tied=request.get("seating") == "fixed"
+        and len(set(zip(request["entrants"], request["bots"], strict=False))) > 1,
     )
 
 

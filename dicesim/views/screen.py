@@ -13,6 +13,7 @@ from dicesim.views.figures import figure, places_for, span
 _LONG = 30
 _TOP, _BOTTOM = 15, 5
 _RATES = ("win_rate", "share", "probability")
+_TIED = "includes who sits there, since seats are fixed"
 _TITLES = {
     "overall": "Overall, against all the others",
     "summary": "Summary",
@@ -39,7 +40,8 @@ def block_of(name: str, table: pd.DataFrame, caption: Caption) -> Block:
         return Block(title, [], [], [], f"{caption.title} has no {name}.")
     if name == "summary":
         return _summary_block(title, table.iloc[0].to_dict(), caption)
-    remark, is_cut = "", len(table) > _LONG and "win_rate" in table and "opponent" not in table
+    remark = f"A seat's rate {_TIED}." if name == "seats" and caption.seats_are_tied else ""
+    is_cut = len(table) > _LONG and "win_rate" in table and "opponent" not in table
     if is_cut:
         remark = (
             f"The best {_TOP} and the worst {_BOTTOM} of {len(table):,}. CSV and JSON have all."
@@ -101,6 +103,7 @@ def _summary_block(title: str, figures: dict[Any, float], caption: Caption) -> B
         places = places_for([high - low], percent=style["percent"])
         remarks = {
             "spread": f"largest distance from the fair {100 * figures['fair_share']:.3g}%",
+            "first_seat_edge": _TIED if caption.seats_are_tied else "",
             "mean_length": caption.length_unit,
         }
         remark = remarks.get(name, "") if fair is None else f"fair would be {100 * fair:.1f}%"

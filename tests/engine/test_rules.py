@@ -34,6 +34,10 @@ def test_dotted_keys_and_nested_tables_are_the_same():
     assert nested == in_force(rules={"powers.aggro.bonus": 1}) != in_force()
 
 
+def test_a_choice_ignores_case():
+    assert in_force(set="match=Exact")["match"] == "exact"
+
+
 def test_numpy_numbers_and_whole_floats_are_taken():
     rules = in_force(rules={"max_units": np.int8(4), "max_turns": 1e3})
     assert (rules["max_units"], rules["max_turns"]) == (4, 1000)

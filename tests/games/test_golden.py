@@ -10,7 +10,7 @@ import pytest
 from dicesim.games import find_game, game_names
 
 COMMANDS = {
-    "dice-wars": "replay dice-wars --bots greedy,greedy,greedy,random --index 1",
+    "dice-wars": "replay dice-wars --entrants control,sustain,aggro --bots greedy,greedy,random",
     "dice-world-war": "replay dice-world-war --entrants FRA,ESP,PRT,GBR,IRL,ISL,MAR,MLT,ITA,CHN",
 }
 

@@ -146,3 +146,22 @@ def test_bad_input_is_a_value_error_and_a_missing_table_says_how_to_get_it():
         _ = duel(games=1).games
     with pytest.raises(dicesim.InputError, match="holds at most 20,000,000"):
         duel(games=1e9, keep_games=True)
+
+
+def test_uneven_teams_give_no_seat_an_edge_that_it_does_not_have():
+    result = duel(entrants="none", players=4, rules={"teams": [[1, 2, 3]]}, games=4_000)
+    seats = result.seats["win_rate"]
+    assert seats.min() > 0.7
+    assert result.summary["first_seat_edge"].item() == pytest.approx(seats[0] - seats.mean())
+
+
+@pytest.mark.parametrize(("entrants", "is_tied"), [("sustain,none", True), ("none,none", False)])
+def test_with_fixed_seats_an_edge_is_not_passed_off_as_the_seats(entrants, is_tied):
+    result = duel(entrants=entrants, seating="fixed", games=10)
+    for show in ("summary", "seats"):
+        assert ("includes who sits there" in result.to_text(show)) == is_tied
+
+
+def test_many_unfinished_games_are_warned_of():
+    with pytest.warns(dicesim.ResultWarning, match="100% of the games are unfinished"):
+        duel(games=10, rules={"max_turns": 2})

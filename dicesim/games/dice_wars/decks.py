@@ -1,5 +1,6 @@
 """The decks of Dice Wars: those in the box, and a designer's own."""
 
+import re
 import typing
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -100,12 +101,12 @@ def _own_deck(name: str, own: OwnDeck, place: str) -> DeckList:
 
 
 def _read_cards(path: str) -> tuple[list[Card], str | None]:
-    kinds = {**{kind: kind for kind in KINDS}, **{f"{k}s": k for k in KINDS}, "heroes": "hero"}
     cards: list[Card] = []
     power = None
     for row in read_table(path, _COLUMNS, _MAX_ROWS, "rows of cards"):
         try:
-            (kind,) = look_up("kind of card", [row.text["kind"]], kinds)
+            singular = re.sub("(?i)(?<=hero)es$|s$", "", row.text["kind"])
+            (kind,) = look_up("kind of card", [singular], {k: k for k in KINDS})
             named = look_up("power", filter(None, [row.text["power"]]), {p: p for p in POWERS})
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None

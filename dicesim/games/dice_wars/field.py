@@ -114,6 +114,7 @@ def destroy(state: State, place: int, victor: Player) -> None:
     victor.counters[UNITS_DESTROYED] += 1
     state.units[place].takes = 0
     state.fielded &= ~only(place)
+    state.last_fall = state.turn
     if not owner.unit_pile | owner.unit_hand | state.fielded & owner.places:
         tell.out_of_units(seat)
         state.still_in &= ~only(seat)

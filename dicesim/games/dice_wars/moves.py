@@ -101,9 +101,8 @@ def can_play(state: State, rules: Packed, me: Player, units: int, gear: int) -> 
 
 
 @kernel
-def matching(state: State, rules: Packed, up_to: Array[int]) -> int:
+def matching(rules: Packed, up_to: Array[int], first: int, second: int) -> int:
     """The cards that match a die, given a deck's table of the cards up to each value."""
-    first, second = state.dice[0], state.dice[1]
     if rules.exact_match:
         return up_to[first] & ~up_to[first - 1] | up_to[second] & ~up_to[second - 1]
     return up_to[first] | up_to[second]
@@ -113,7 +112,8 @@ def matching(state: State, rules: Packed, up_to: Array[int]) -> int:
 def must_play(state: State, rules: Packed, me: Player, deck: Deck) -> bool:
     if state.has_played:
         return False
-    units, gear = matching(state, rules, deck.units_up_to), matching(state, rules, deck.gear_up_to)
+    units = matching(rules, deck.units_up_to, state.dice[0], state.dice[1])
+    gear = matching(rules, deck.gear_up_to, state.dice[0], state.dice[1])
     return can_play(state, rules, me, units, gear)
 
 

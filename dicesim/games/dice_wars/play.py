@@ -39,7 +39,7 @@ _COUNTERS = len(COUNTERS)
 def setup(state: State, rules: Packed, seating: Array[int], chance: Stream) -> None:
     state.seats = len(seating)
     state.still_in = only(state.seats) - 1
-    state.fielded = state.turn = state.active = 0
+    state.fielded = state.turn = state.last_fall = state.active = 0
     for seat in range(state.seats):
         player, deck = state.players[seat], rules.decks[seating[seat]]
         player.entrant = seating[seat]
@@ -159,7 +159,7 @@ def _reroll(state: State, rules: Packed, which: int, chance: Stream) -> None:
 
 @kernel
 def _starves(state: State, rules: Packed, me: Player, deck: Deck) -> bool:
-    playable = me.unit_hand & moves.matching(state, rules, deck.units_up_to)
+    playable = me.unit_hand & moves.matching(rules, deck.units_up_to, state.dice[0], state.dice[1])
     if me.unit_pile | state.fielded & me.places | playable:
         return False
     tell.starve(state)

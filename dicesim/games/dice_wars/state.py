@@ -98,6 +98,7 @@ class State(Record):
     still_in: int  # a set of seats
     last_in: int  # those that were in before the latest attack
     ending: int
+    last_fall: int  # the turn in which a unit was last destroyed
     fielded: int  # the set of the places that hold a unit
     ready: int  # the active player's units that may yet attack
     rerolls_left: int

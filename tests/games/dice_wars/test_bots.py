@@ -10,6 +10,8 @@ from dicesim.games.dice_wars.state import ATTACK, DECK_POWER, PLAY, REROLL
 from tests.games.dice_wars.position import Position, stream
 from tests.margins import STANDARD_ERRORS, assert_rates_agree
 
+OVERFLOW = {"shield_overflow": True}
+
 
 def random_games(entrants, games, **rules):
     options = {"bots": "random", "seating": "fixed", "games": games, "rules": rules}
@@ -99,3 +101,45 @@ def test_greedy_does_not_peek_at_other_hands():
             play.redeal(game.state, game.rules, game.state.active, stream(game.state.turn, "deal"))
             assert game.greedy() == move
             game.do(move)
+
+
+def test_greedy_rerolls_rather_than_starve():
+    game = Position().hold(0, unit_hand="follower5", unit_pile="", gear_hand="power1 shield2")
+    assert game.at(REROLL, (4, 4)).greedy() == "reroll both"
+    game = Position(match="exact").hold(0, unit_hand="follower2", unit_pile="")
+    assert game.at(REROLL, (6, 5)).greedy() == "reroll both"
+    assert game.at(REROLL, (2, 1)).greedy() in ("pass", "reroll second")
+
+
+def test_greedy_gives_up_a_better_unit_to_win_at_once():
+    game = Position().put(0, "hero6+shield6").put(1, "hero6")
+    game.hold(1, unit_hand="", unit_pile="").at(ATTACK)
+    assert game.greedy() == "hero6+shield6 attacks hero6 of 1"
+
+
+@pytest.mark.parametrize(("rules", "target"), [({}, "hero6"), (OVERFLOW, "hero5+shield2")])
+def test_greedy_pays_to_break_a_long_standoff(rules, target):
+    game = Position(**rules).put(0, "hero6").put(1, target).at(ATTACK)
+    assert game.greedy() == "pass"
+    game.state.turn += 10
+    assert game.greedy() == f"hero6 attacks {target} of 1"
+
+
+@pytest.mark.parametrize(
+    ("entrants", "teams", "choice"),
+    [
+        ("none,none", [], "field hero4 with 4"),
+        ("none,none,none", [[2, 3]], "field hero4 with 4"),
+        ("none,none,none", [], "field follower1 with 4"),
+    ],
+)
+def test_greedy_keeps_its_best_units_back_while_two_rival_sides_are_left(entrants, teams, choice):
+    game = Position(entrants, teams=teams).hold(0, unit_hand="follower1 hero4", gear_hand="")
+    assert game.at(PLAY, (4, 5)).greedy() == choice
+
+
+@pytest.mark.parametrize("bot", ["idle", "random"])
+def test_sitting_back_does_not_beat_greedy_in_a_crowd(bot):
+    bots = [bot, *["greedy"] * 3]
+    table = dicesim.simulate("dice-wars", entrants="none", players=4, bots=bots, games=2_400).table
+    assert table["high"][0] < 0.1

@@ -1,5 +1,7 @@
 """The `dicesim` command: runs one, and turns what goes wrong into a message and a status."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -12,6 +14,9 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main() -> None:
+    # A third of a short run would go on searching the libraries' objects for garbage.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     try:
         _run(sys.argv[1:])
     except InputError as error:

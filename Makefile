@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint bench install
+.PHONY: demo test lint bench lab install
 
 demo: .venv/.installed
 	@$(BIN)/python examples/demo.py
@@ -16,7 +16,10 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.installed
+lab: .venv/.installed-lab
+	$(BIN)/jupyter lab notebooks
+
+bench: .venv/.installed-dev
 	@$(BIN)/python -m benchmarks
 
 install: .venv/.installed
@@ -31,4 +34,8 @@ $(BIN)/pip:
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) '.[dev]'
+	@touch $@ .venv/.installed
+
+.venv/.installed-lab: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[notebook]'
 	@touch $@ .venv/.installed

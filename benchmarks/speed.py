@@ -26,12 +26,12 @@ def timed(play: Callable[[int], object], games: int) -> Speed:
     return speed
 
 
-def best_of(*speeds: Speed) -> list[float]:
+def best_of(*speeds: Speed, rounds: int = ROUNDS) -> list[float]:
     """The contenders take turns of about a second, so that a busy spell slows them alike.
 
     Each keeps its best.
     """
-    return np.max([[speed() for speed in speeds] for _ in range(ROUNDS)], axis=0).tolist()
+    return np.max([[speed() for speed in speeds] for _ in range(rounds)], axis=0).tolist()
 
 
 def numpy_clashes(count: int, block: int = 2**16) -> float:
@@ -57,9 +57,9 @@ def wars(games: int) -> object:
     return dicesim.simulate("dice-world-war", games=games, threads=1).table
 
 
-def duels(bots: str, threads: int = 1) -> Callable[[int], object]:
+def duels(bots: str, threads: int = 1, **more: object) -> Callable[[int], object]:
     table = {"entrants": "control,aggro", "bots": bots, "seating": "fixed", "threads": threads}
-    return lambda games: dicesim.simulate("dice-wars", games=games, **table).table
+    return lambda games: dicesim.simulate("dice-wars", games=games, **table, **more).table
 
 
 def figures() -> Iterator[Figure]:

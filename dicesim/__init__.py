@@ -10,40 +10,65 @@ from typing import TYPE_CHECKING, Any
 from dicesim.errors import InputError, ResultWarning
 
 if TYPE_CHECKING:
+    from dicesim.batch.check import check
+    from dicesim.batch.diff import Diff, diff
+    from dicesim.batch.report import Report
+    from dicesim.batch.run import run
+    from dicesim.batch.stored import load
     from dicesim.studies.catalogue import list_games, rules
     from dicesim.studies.combat import combat
+    from dicesim.studies.compare import compare
     from dicesim.studies.matchups import matchups
     from dicesim.studies.replay import Replay, replay
     from dicesim.studies.result import Result
     from dicesim.studies.simulate import simulate
+    from dicesim.studies.sweep import sweep
 
 __version__ = "0.1.0"
 __all__ = [
+    "Diff",
     "InputError",
     "Replay",
+    "Report",
     "Result",
     "ResultWarning",
+    "check",
     "combat",
+    "compare",
+    "diff",
     "list_games",
+    "load",
     "matchups",
     "replay",
     "rules",
+    "run",
     "simulate",
+    "sweep",
 ]
 
 _HOMES = {
+    "Diff": "batch.diff",
     "Replay": "studies.replay",
+    "Report": "batch.report",
     "Result": "studies.result",
+    "check": "batch.check",
     "combat": "studies.combat",
+    "compare": "studies.compare",
+    "diff": "batch.diff",
     "list_games": "studies.catalogue",
+    "load": "batch.stored",
     "matchups": "studies.matchups",
     "replay": "studies.replay",
     "rules": "studies.catalogue",
+    "run": "batch.run",
     "simulate": "studies.simulate",
+    "sweep": "studies.sweep",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return importlib.import_module("dicesim.testing")
     if name not in _HOMES:
         raise AttributeError(f"module 'dicesim' has no attribute {name!r}")
     return getattr(importlib.import_module(f"dicesim.{_HOMES[name]}"), name)

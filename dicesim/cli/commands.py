@@ -1,4 +1,4 @@
-"""The commands. Each hands its options to the Python function of the same name."""
+"""The commands that ask one question. Each hands its options to the function of its name."""
 
 import textwrap
 from typing import Annotated
@@ -9,32 +9,7 @@ import dicesim
 from dicesim.cli import options as o
 from dicesim.cli import output
 
-app = typer.Typer(
-    help="Play dice games millions of times, to see who wins and how fair they are.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
 
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"dicesim {dicesim.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
-
-
-@app.command()
 def games(format: o.Format = "table") -> None:
     """List the games, with their entrants and bots."""
     from dicesim.views import export
@@ -56,13 +31,11 @@ def games(format: o.Format = "table") -> None:
     output.emit("\n\n".join(entries), for_people=True)
 
 
-@app.command()
 def rules(game: o.Game, rules: o.Rules = None, set: o.Set = None) -> None:
     """Print a commented rules file with every default."""
     output.emit(dicesim.rules(game, rules=rules, set=set), for_people=False)
 
 
-@app.command()
 def simulate(
     game: o.Game,
     entrants: o.Entrants = None,
@@ -75,6 +48,7 @@ def simulate(
     games: o.Games = None,
     precision: o.Precision = None,
     threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
     confidence: o.Confidence = "0.95",
     show: o.Show = "table",
     format: o.Format = "table",
@@ -85,7 +59,6 @@ def simulate(
     output.run_and_print(dicesim.simulate, "simulate", dict(locals()))
 
 
-@app.command()
 def matchups(
     game: o.Game,
     entrants: o.Entrants = None,
@@ -97,6 +70,7 @@ def matchups(
     games: o.Games = None,
     precision: o.Precision = None,
     threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
     confidence: o.Confidence = "0.95",
     show: o.Show = "table",
     format: o.Format = "table",
@@ -107,7 +81,6 @@ def matchups(
     output.run_and_print(dicesim.matchups, "matchups", dict(locals()))
 
 
-@app.command()
 def combat(
     game: o.Game,
     attacker: Annotated[str, typer.Argument(help="A unit, a country or a population.")],
@@ -119,6 +92,7 @@ def combat(
     games: o.Games = None,
     precision: o.Precision = None,
     threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
     confidence: o.Confidence = "0.95",
     format: o.Format = "table",
     plot: o.Plot = None,
@@ -128,7 +102,6 @@ def combat(
     output.run_and_print(dicesim.combat, "combat", dict(locals()))
 
 
-@app.command()
 def replay(
     game: o.Game,
     index: o.Index = "0",
@@ -145,6 +118,7 @@ def replay(
     games: o.Games = None,
     precision: o.Precision = None,
     threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
     confidence: o.Confidence = "0.95",
     show: o.ShowPosition = "table",
     format: o.Format = "table",
@@ -156,3 +130,58 @@ def replay(
     output.print_tables(told, show.lower(), format)
     if told.saved_as:
         output.remark(f"Saved as {told.saved_as}. To play on from there: {told._resuming()}")
+
+
+def sweep(
+    game: o.Game,
+    vary: o.Vary,
+    kind: o.Kind = None,
+    entrants: o.Entrants = None,
+    players: o.Players = None,
+    bots: o.Bots = None,
+    exact: o.Exact = False,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seating: o.Seating = "rotate",
+    seed: o.Seed = "0",
+    games: o.Games = None,
+    precision: o.Precision = None,
+    threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
+    confidence: o.Confidence = "0.95",
+    show: o.Show = "table",
+    format: o.Format = "table",
+    plot: o.Plot = None,
+    keep_games: o.KeepGames = None,
+) -> None:
+    """Play a grid of rules on the same dice."""
+    output.run_and_print(dicesim.sweep, kind, dict(locals()))
+
+
+def compare(
+    game: o.Game,
+    change: o.Change,
+    kind: o.Kind = None,
+    entrants: o.Entrants = None,
+    players: o.Players = None,
+    bots: o.Bots = None,
+    exact: o.Exact = False,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seating: o.Seating = "rotate",
+    seed: o.Seed = "0",
+    games: o.Games = None,
+    precision: o.Precision = None,
+    threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
+    confidence: o.Confidence = "0.95",
+    show: o.Show = "table",
+    format: o.Format = "table",
+    plot: o.Plot = None,
+    keep_games: o.KeepGames = None,
+) -> None:
+    """Show what a change does, on the same dice."""
+    output.run_and_print(dicesim.compare, kind, dict(locals()))
+
+
+ALL = (games, rules, simulate, matchups, combat, replay, sweep, compare)

@@ -30,7 +30,7 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    from dicesim.cli.commands import app
+    from dicesim.cli.app import app
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", ResultWarning)

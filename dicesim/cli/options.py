@@ -36,6 +36,10 @@ Precision = Annotated[
 ]
 Threads = Annotated[Text, _option("--threads", "T", "Default: every core.")]
 
+Scheduler = Annotated[
+    Text, _option("--scheduler", "ADDRESS", "Play on a Dask cluster: tcp://host:8786.")
+]
+
 Confidence = Annotated[str, _option("--confidence", "C", "Of the intervals. Default: 0.95.")]
 Show = Annotated[
     str,
@@ -61,3 +65,36 @@ Out = Annotated[Text, _option("--out", "FILE", "The file for --save-at.")]
 ShowPosition = Annotated[
     str, _option("--show", "NAME", "A war's tables: by_population, by_area or rulers.")
 ]
+
+Vary = Annotated[
+    list[str],
+    _option(
+        "--vary", "KEY=A,B,C", "Also KEY=LOW:HIGH:STEP. A rule, players or bots. May be repeated."
+    ),
+]
+Change = Annotated[list[str], _option("--change", "KEY=VALUE", "Or a rules file. May be repeated.")]
+Kind = Annotated[
+    Text,
+    _option(
+        "--kind",
+        "KIND",
+        "simulate, matchups or combat. Default: matchups if the entrants can pair.",
+    ),
+]
+
+Experiments = Annotated[
+    list[str], typer.Argument(metavar="EXPERIMENT...", help="Files, or folders of them.")
+]
+Results = Annotated[str, _option("--out", "FOLDER", "Where results are stored. Default: results.")]
+Against = Annotated[str, _option("--against", "FOLDER", "The stored results. Default: results.")]
+UntilSure = Annotated[bool, typer.Option("--until-sure", help="Add games to undecided cells.")]
+MaxGames = Annotated[
+    Text, _option("--max-games", "N", "The cap of --until-sure. Default: 16 times the games.")
+]
+TrySet = Annotated[
+    list[str] | None, _option("--set", "KEY=VALUE", "Try a change. May be repeated.")
+]
+TrySeed = Annotated[Text, _option("--seed", "S", "Try another seed.")]
+TryGames = Annotated[Text, _option("--games", "N", "Try another number of games.")]
+Junit = Annotated[Text, _option("--junit", "FILE", "Also write the report as JUnit XML.")]
+Markdown = Annotated[Text, _option("--markdown", "FILE", "Also write the report as Markdown.")]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dicesim import Replay, Result
 
 _FORMATS = ("table", "csv", "json")
+_READER_GONE = 141  # as for SIGPIPE; 1 would say that a check failed
 
 
 def remark(text: str) -> None:
@@ -32,7 +33,10 @@ def emit(text: str, *, for_people: bool) -> None:
             sys.stdout.reconfigure(errors="replace")
         else:
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    print(text, end="" if text.endswith("\n") else "\n", flush=True)
+    try:
+        print(text, end="" if text.endswith("\n") else "\n", flush=True)
+    except BrokenPipeError:
+        os._exit(_READER_GONE)
 
 
 def print_tables(result: "Result | Replay", show: str, format: str) -> None:
@@ -40,12 +44,12 @@ def print_tables(result: "Result | Replay", show: str, format: str) -> None:
     emit(render(show), for_people=format == "table")
 
 
-def run_and_print(study: Callable[..., "Result"], kind: str, given: dict[str, Any]) -> None:
+def run_and_print(study: Callable[..., "Result"], kind: str | None, given: dict[str, Any]) -> None:
     """Run a study with a command's options. Those for output are checked before any play."""
-    from dicesim.studies.study import check_table_name
+    from dicesim.studies.running import table_named
 
     format, plot = check_format(given.pop("format")), given.pop("plot")
-    show = check_table_name(given.pop("show", "table"), kind)
+    show = table_named(given.pop("show", "table"), kind, given)
     if plot is not None:
         os.environ["MPLBACKEND"] = "agg"  # no window, whatever the user's settings
         from dicesim.views.canvas import check_plot_path
@@ -54,7 +58,10 @@ def run_and_print(study: Callable[..., "Result"], kind: str, given: dict[str, An
     started = time.perf_counter()
     result = study(**given)
     seconds = time.perf_counter() - started
-    if plot is not None:
-        result.save_plot(plot)
-    print_tables(result, show, format)
+    try:
+        if plot is not None:
+            draws_any = "change" in given or len(result.request.get("vary", ())) == 1
+            result.save_plot(plot, show=show if draws_any else "table")
+    finally:  # The games are not lost for want of a plot.
+        print_tables(result, show, format)
     remark(f"Done in {seconds:.1f} s." + (f" The plot is in {plot}." if plot else ""))

@@ -1,9 +1,10 @@
 """A cell: one table of entrants with their bots, seed and seating, ready to play any index."""
 
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
 import numpy as np
@@ -11,20 +12,16 @@ import numpy as np
 from dicesim.engine import seating
 from dicesim.engine.compiler import compile_kernel, entry_point, jit_is_off
 from dicesim.engine.contract import Bot, Game, Lineup
-from dicesim.engine.loop import CALLED, Kept, Plan, build_loop, workspace_dtype
+from dicesim.engine.fingerprint import fingerprint, sources_of
+from dicesim.engine.loop import CALLED, Plan, build_loop, empty_rows, workspace_dtype
 from dicesim.engine.native import type_of
 from dicesim.engine.plain import plain
-from dicesim.engine.records import allocate
-from dicesim.engine.runner import Work
+from dicesim.engine.records import Portable, allocate
+from dicesim.engine.runner import Played
 from dicesim.engine.streams import key_for
 from dicesim.engine.tally import Tally, empty_tally
 
 _KEPT_VALUES_PER_CHUNK = 200_000
-
-
-class Played(NamedTuple):
-    tally: Tally
-    kept: Kept
 
 
 @dataclass(frozen=True)
@@ -42,34 +39,57 @@ class Cell:
             return seating.rotating(self.lineup.entrants, self.lineup.teams)
         return seating.fixed(len(self.lineup.entrants))
 
+    @property
+    def rotation(self) -> int:
+        return self.seatings.rotation
+
+    @property
+    def packed(self) -> Any:
+        return self.lineup.packed
+
     def empty_tally(self) -> Tally:
         return empty_tally(self.game, self.lineup)
 
-    def work(self, indices: range, *, keep: bool = False) -> Work[Played]:
-        """These games, for the runner. Compiles what they need."""
-        largest = _KEPT_VALUES_PER_CHUNK // len(self.lineup.entrants) if keep else len(indices)
+    def largest_chunk(self, *, keep: bool) -> int | None:
+        return _KEPT_VALUES_PER_CHUNK // len(self.lineup.entrants) if keep else None
+
+    def prepare(self) -> None:
+        if not jit_is_off():
+            _ = self._compiled
+
+    def play(self, indices: range, *, keep: bool = False) -> Played:
         if jit_is_off():
-            return Work(functools.partial(self.play_plainly, keep=keep), indices, largest)
+            return self.play_plainly(indices, keep=keep)
         loop, bots = self._compiled
-
-        def play(chunk: range) -> Played:
-            workspace, played = self._blank(len(chunk) if keep else 0)
-            span = (chunk.start, chunk.stop)
-            loop(workspace, self.lineup.packed, self._plan, bots, *played, span)
-            return played
-
-        return Work(play, indices, largest)
+        workspace, played = self._blank(len(indices) if keep else 0)
+        loop(workspace, self.packed, self._plan, bots, *played, (indices.start, indices.stop))
+        return played
 
     def play_plainly(self, indices: range, *, keep: bool = False) -> Played:
         """The same games through the same code, as plain Python."""
         workspace, played = self._blank(len(indices) if keep else 0)
         build_loop(self.game, self.inline)(
-            *map(plain, (workspace, self.lineup.packed, self._plan)),
+            *map(plain, (workspace, self.packed, self._plan)),
             [bot.choose for bot in self.bots],
             *map(plain, played),
             (indices.start, indices.stop),
         )
         return played
+
+    def code(self) -> str:
+        return _code_of(self.game, self.inline, tuple(self.bots))
+
+    def identity(self) -> str:
+        """A hash of all that goes into these games and the shape of their tally."""
+        shapes = [part.shape for part in self.empty_tally()]
+        return fingerprint(self.code(), Portable(self.packed).digest(), self._plan, shapes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the compiled code, and without what only tables and stories need."""
+        lineup = dataclasses.replace(
+            self.lineup, packed=Portable(self.packed), columns={}, details=None, sketch=None
+        )
+        return Cell, (self.game, lineup, self.bots, self.inline, self.seed, self.rotate)
 
     @functools.cached_property
     def _plan(self) -> Plan:
@@ -86,41 +106,41 @@ class Cell:
         )
 
     def _blank(self, rows: int) -> tuple[Any, Played]:
-        seats = len(self.lineup.entrants)
-        kept = Kept(
-            ending=np.zeros(rows, np.int64),
-            length=np.zeros(rows, np.int64),
-            standing=np.zeros((rows, seats), np.int8),
-            score=np.zeros((rows, seats if self.lineup.scores else 0), np.int64),
-        )
-        played = Played(self.empty_tally(), kept)
+        played = Played(self.empty_tally(), empty_rows(self.game, self.lineup, rows))
         return allocate(workspace_dtype(self.game)), played
 
     @functools.cached_property
     def _compiled(self) -> tuple[Callable[..., None], tuple[Any, ...]]:
-        game = self.game
         workspace, played = self._blank(0)
-        state, moves, luck = (type_of(workspace[part]) for part in ("state", "moves", "luck"))
-        rules = type_of(self.lineup.packed)
-        choosing = numba.int64(state, rules, moves, luck)
-        room = game.seats[-1] if game.decisions else 1
-        signature = numba.void(
-            type_of(workspace),
-            rules,
-            type_of(self._plan),
-            numba.types.UniTuple(numba.types.FunctionType(choosing), room),
-            *map(type_of, played),
-            numba.types.UniTuple(numba.int64, 2),
-        )
-        loop = compile_kernel(build_loop(game, self.inline), signature, game.name)
-        called = {
-            bot: compile_kernel(bot.choose, choosing, f"the {bot.name} bot of {game.name}")
-            for bot in dict.fromkeys(self.bots)
-            if bot not in self.inline
-        }
-        # Every place in the tuple needs a function, also those that the loop never calls.
-        filler = next(iter(called.values()), None) or compile_kernel(
-            self.inline[0].choose, choosing
-        )
-        bots = [called.get(bot, filler) for bot in self.bots]
-        return entry_point(loop), (*bots, *[filler] * (room - len(bots)))
+        types = tuple(map(type_of, (workspace, self.packed, self._plan, *played)))
+        return _compile(self.game, self.inline, tuple(self.bots), types)
+
+
+@functools.lru_cache(maxsize=256)
+def _code_of(game: Game, inline: tuple[Bot, Bot], bots: tuple[Bot, ...]) -> str:
+    kernels = [build_loop(game, inline), *(bot.choose for bot in bots)]
+    return fingerprint(kernels, repr(workspace_dtype(game)), sources_of(game.setup))
+
+
+@functools.lru_cache(maxsize=256)
+def _compile(
+    game: Game, inline: tuple[Bot, Bot], bots: tuple[Bot, ...], types: tuple[Any, ...]
+) -> tuple[Callable[..., None], tuple[Any, ...]]:
+    """The loop, and the bots that it calls."""
+    workspace, rules, plan, tally, kept = types
+    state, moves, luck = (type_of(workspace_dtype(game)[p]) for p in ("state", "moves", "luck"))
+    choosing = numba.int64(state, rules, moves, luck)
+    room = game.seats[-1] if game.decisions else 1
+    table_of_bots = numba.types.UniTuple(numba.types.FunctionType(choosing), room)
+    span = numba.types.UniTuple(numba.int64, 2)
+    signature = numba.void(workspace, rules, plan, table_of_bots, tally, kept, span)
+    loop = compile_kernel(build_loop(game, inline), signature, game.name)
+    called = {
+        bot: compile_kernel(bot.choose, choosing, f"the {bot.name} bot of {game.name}")
+        for bot in dict.fromkeys(bots)
+        if bot not in inline
+    }
+    # Every place in the tuple needs a function, also those that the loop never calls.
+    filler = next(iter(called.values()), None) or compile_kernel(inline[0].choose, choosing)
+    chosen = [called.get(bot, filler) for bot in bots]
+    return entry_point(loop), (*chosen, *[filler] * (room - len(chosen)))

@@ -31,7 +31,8 @@ class Lineup:
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # facts for each row
     groups: Mapping[str, Sequence[int]] = field(default_factory=dict)  # shares for the summary
     notes: tuple[str, ...] = ()  # warnings about this table
-    details: Any = None  # for the game's own narrator and plot
+    details: Any = None  # for the game's own narrator
+    sketch: Any = None  # for the game's own plot: plain data, since it is stored with a result
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Combat:
     # branch in it, many fights are rolled at once.
     opening: Callable[[Packed, int], int] | None = None
     default_games: int = 1_000_000
+    has_chance: bool = True  # if not, it is worked out unless games are asked for
 
 
 @dataclass(frozen=True)
@@ -101,5 +103,5 @@ class Game:
     counters: tuple[str, ...] = ()
     row_counters: tuple[str, ...] = ()  # the counters whose means join the main table
     combat: Combat | None = None
-    # Draws `simulate`, from the axes or None, the table, its caption and the lineup's `details`.
+    # Draws `simulate`, from the axes or None, the table, its caption and the lineup's `sketch`.
     plot: Callable[..., Any] | None = None

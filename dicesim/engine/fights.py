@@ -1,5 +1,7 @@
 """The loop that rolls one fight many times."""
 
+import dataclasses
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,11 +12,12 @@ import numpy as np
 from dicesim.engine.bitsets import CAPACITY, lowest, size, without_lowest
 from dicesim.engine.compiler import compile_kernel, entry_point, jit_is_off
 from dicesim.engine.contract import UNDECIDED, Bout, Combat, Packed
+from dicesim.engine.fingerprint import fingerprint, sources_of
 from dicesim.engine.kernels import kernel
 from dicesim.engine.native import type_of
 from dicesim.engine.plain import plain
-from dicesim.engine.records import Array, Record, array, new
-from dicesim.engine.runner import Work
+from dicesim.engine.records import Array, Portable, Record, array, new
+from dicesim.engine.runner import Played
 from dicesim.engine.streams import Key, Stream, fill_with_first_bits, key_for, open_stream
 from dicesim.engine.tally import Counts
 from dicesim.engine.words import add, bytes_equal, multiply
@@ -47,50 +50,76 @@ class FightTally(NamedTuple):
     def digest(self) -> int:
         return int(self.digests[0])
 
-    def merge(self, other: "FightTally") -> None:
-        for mine, theirs in zip(self, other, strict=True):
-            np.add(mine, theirs, out=mine)  # The digest wraps.
-
-
-class Fought(NamedTuple):
-    tally: FightTally
-    kept: np.ndarray[Any, np.dtype[np.int8]]  # each fight's outcome, if they are kept
+    def plus(self, other: "FightTally") -> "FightTally":
+        return FightTally._make(map(np.add, self, other))  # The digest wraps.
 
 
 @dataclass(frozen=True)
 class FightCell:
-    """One fight with its seed, ready to be rolled under any index."""
+    """One fight with its seed, ready to be rolled under any index. It keeps each outcome."""
 
     title: str
     combat: Combat
     bout: Bout
     seed: int
+    rotation = 1
+
+    @property
+    def packed(self) -> Any:
+        return self.bout.packed
 
     def empty_tally(self) -> FightTally:
         return FightTally(np.zeros(len(self.combat.outcomes), np.int64), np.zeros(1, np.int64))
 
-    def work(self, indices: range, *, keep: bool = False) -> Work[Fought]:
-        """These fights, for the runner. Compiles what they need."""
-        key = key_for(self.seed, [self.bout.attacker, self.bout.defender], "combat")
+    def largest_chunk(self, *, keep: bool) -> int | None:
+        return _KEPT_PER_CHUNK if keep else None
 
-        def arguments(chunk: range) -> tuple[Any, ...]:
-            kept = np.zeros(len(chunk) if keep else 0, np.int8)
-            work = new(_Workspace)
-            work.opens = self.bout.opens
-            return work, self.bout.packed, key, kept, chunk.start, chunk.stop
+    def prepare(self) -> None:
+        _ = self._loop
 
-        loop = _build_loop(self.combat)
-        if not jit_is_off():
-            signature = numba.void(*map(type_of, arguments(range(0))))
-            loop = entry_point(compile_kernel(loop, signature, self.title))
+    def play(self, indices: range, *, keep: bool = False) -> Played:
+        work, _, _, kept, *_ = given = self._arguments(indices, keep)
+        self._loop(*(map(plain, given) if jit_is_off() else given))
+        counts = np.array(work.counts[: len(self.combat.outcomes)])
+        return Played(FightTally(counts, np.array([work.digest])), kept)
 
-        def play(chunk: range) -> Fought:
-            work, _, _, kept, *_ = given = arguments(chunk)
-            loop(*(map(plain, given) if jit_is_off() else given))
-            counts = np.array(work.counts[: len(self.combat.outcomes)])
-            return Fought(FightTally(counts, np.array([work.digest])), kept)
+    def code(self) -> str:
+        return _code_of(self.combat)
 
-        return Work(play, indices, _KEPT_PER_CHUNK if keep else len(indices))
+    def identity(self) -> str:
+        """A hash of all that goes into these fights."""
+        return fingerprint(self.code(), Portable(self.packed).digest(), self._key, self.bout.opens)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        bout = dataclasses.replace(self.bout, packed=Portable(self.packed))
+        return FightCell, (self.title, self.combat, bout, self.seed)
+
+    @functools.cached_property
+    def _key(self) -> Key:
+        return key_for(self.seed, [self.bout.attacker, self.bout.defender], "combat")
+
+    @functools.cached_property
+    def _loop(self) -> Callable[..., None]:
+        if jit_is_off():
+            return _build_loop(self.combat)
+        types = tuple(map(type_of, self._arguments(range(0), keep=False)))
+        return _compile(self.combat, types, self.title)
+
+    def _arguments(self, chunk: range, keep: bool) -> tuple[Any, ...]:
+        work = new(_Workspace)
+        work.opens = self.bout.opens
+        kept = np.zeros(len(chunk) if keep else 0, np.int8)
+        return work, self.packed, self._key, kept, chunk.start, chunk.stop
+
+
+@functools.lru_cache(maxsize=64)
+def _code_of(combat: Combat) -> str:
+    return fingerprint(_build_loop(combat), sources_of(combat.fight))
+
+
+@functools.lru_cache(maxsize=64)
+def _compile(combat: Combat, types: tuple[Any, ...], title: str) -> Callable[..., None]:
+    return entry_point(compile_kernel(_build_loop(combat), numba.void(*types), title))
 
 
 def _build_loop(combat: Combat) -> Callable[..., None]:

@@ -4,10 +4,12 @@ It is taken from the loaded functions, not from their files: a file may have bee
 it was imported, and its old code must not be stored under the new text's name.
 """
 
+import functools
 import hashlib
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,14 @@ def fingerprint(*values: Any) -> str:
     for part in _parts(values, {}):
         digest.update(part.encode(errors="backslashreplace") + b"\0")
     return digest.hexdigest()
+
+
+@functools.cache
+def sources_of(function: Callable[..., Any]) -> str:
+    """A hash of the text of the package that holds a function, or of its file if it has none."""
+    file = Path(function.__code__.co_filename)
+    files = sorted(file.parent.rglob("*.py")) if file.with_name("__init__.py").exists() else [file]
+    return fingerprint([f.read_bytes().replace(b"\r\n", b"\n") for f in files if f.is_file()])
 
 
 def _parts(value: Any, seen: dict[Any, int]) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """The loop that plays a range of games and tallies them, built once for each game."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicesim.engine.contract import NOBODY, Bot, Decisions, Game, Packed, State
+from dicesim.engine.contract import NOBODY, Bot, Decisions, Game, Lineup, Packed, State
 from dicesim.engine.kernels import kernel
 from dicesim.engine.moves import Moves, clear, move_at
 from dicesim.engine.outcome import LOST, Outcome, outcome_dtype
@@ -34,8 +35,23 @@ class Kept(NamedTuple):
     length: Counts
     standing: np.ndarray[Any, np.dtype[np.int8]]  # by entrant
     score: Counts  # by entrant; no columns in a game without scores
+    share: np.ndarray[Any, np.dtype[np.int32]]  # by entrant
+    counters: Counts  # by counter, then by entrant
 
 
+def empty_rows(game: Game, lineup: Lineup, rows: int) -> Kept:
+    seats = len(lineup.entrants)
+    return Kept(
+        ending=np.zeros(rows, np.int64),
+        length=np.zeros(rows, np.int64),
+        standing=np.zeros((rows, seats), np.int8),
+        score=np.zeros((rows, seats if lineup.scores else 0), np.int64),
+        share=np.zeros((rows, seats), np.int32),
+        counters=np.zeros((rows, len(game.counters), seats), np.int64),
+    )
+
+
+@functools.lru_cache(maxsize=64)
 def workspace_dtype(game: Game) -> np.dtype[Any]:
     """All that one thread writes while it plays, behind one pointer."""
     fields = [
@@ -105,8 +121,13 @@ def _keep(kept: Kept, row: int, outcome: Outcome, seating: Array[int]) -> None:
     kept.length[row] = outcome.length
     for seat in range(len(seating)):
         kept.standing[row][seating[seat]] = outcome.standing[seat]
+        kept.share[row][seating[seat]] = outcome.share[seat]
     for seat in range(len(kept.score[row])):
         kept.score[row][seating[seat]] = outcome.score[seat]
+    for counter in range(len(kept.counters[row])):
+        values = kept.counters[row][counter]
+        for seat in range(len(seating)):
+            values[seating[seat]] = outcome.counters[counter][seat]
 
 
 @kernel

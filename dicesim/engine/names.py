@@ -21,7 +21,13 @@ def _loosely(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", "".join(letters)).strip().casefold()
 
 
-def look_up(what: str, names: Iterable[str], known: Mapping[str, T], see: str = "") -> list[T]:
+def look_up(
+    what: str,
+    names: Iterable[str],
+    known: Mapping[str, T],
+    see: str = "",
+    suggestions: Iterable[str] | None = None,  # by default, all that are known
+) -> list[T]:
     """Find each name, whatever its case. Accents, hyphens and spaces may differ as well."""
     exact = {name.casefold(): value for name, value in reversed(list(known.items()))}
     loose: dict[str, list[T]] = {}
@@ -32,7 +38,7 @@ def look_up(what: str, names: Iterable[str], known: Mapping[str, T], see: str = 
         folded = unicodedata.normalize("NFC", name).strip().casefold()
         matches = [exact[folded]] if folded in exact else loose.get(_loosely(name), [])
         if not matches or any(match != matches[0] for match in matches):
-            raise InputError(f"{unknown(what, name, known)} {see}".strip())
+            raise InputError(f"{unknown(what, name, suggestions or known)} {see}".strip())
         found.append(matches[0])
     return found
 

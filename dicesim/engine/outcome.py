@@ -22,10 +22,11 @@ class Outcome(Protocol):
     side: Array[int]  # the lowest seat on this seat's side
     score: Array[int]
     counters: Array[Array[int]]  # by counter, then by seat; the game sets every one
+    share: Array[int]  # of the win; the engine works it out
 
 
 def outcome_dtype(seats: int, counters: int) -> np.dtype[Any]:
-    by_seat = [(name, np.int64, (seats,)) for name in ("standing", "side", "score")]
+    by_seat = [(name, np.int64, (seats,)) for name in ("standing", "side", "score", "share")]
     return np.dtype(
         [
             ("ending", np.int64),

@@ -1,6 +1,8 @@
 """Fixed-size records, declared as classes and stored as NumPy structured scalars."""
 
+import hashlib
 import typing
+import zlib
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -10,6 +12,7 @@ R = TypeVar("R", bound="Record")
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 _CACHE_LINE = 64
+_BLOCK = 1 << 18
 _dtypes: dict[type, np.dtype[np.void]] = {}
 
 
@@ -54,8 +57,30 @@ def new(record: type[R]) -> R:
     return typing.cast(R, allocate(dtype_of(record)))
 
 
-def allocate(dtype: np.dtype[np.void]) -> Any:
-    """A zeroed record on cache lines of its own, so that threads never share one."""
+def allocate(dtype: np.dtype[np.void], content: bytes = b"") -> Any:
+    """A record, zero after `content`, on cache lines of its own so that threads share none."""
     memory = np.zeros(dtype.itemsize + 2 * _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
+    memory[start : start + len(content)] = np.frombuffer(content, np.uint8)
     return memory[start : start + dtype.itemsize].view(np.recarray).view(dtype)[0]
+
+
+class Portable:
+    """A record without its trailing zeros, which may be megabytes. It unpickles as the record."""
+
+    def __init__(self, record: Any) -> None:
+        self._dtype = record.dtype
+        memory = np.frombuffer(record.data, np.uint8)
+        starts = reversed(range(0, len(memory), _BLOCK))
+        last = next((start for start in starts if memory[start : start + _BLOCK].max()), 0)
+        self._content = memory[: last + _BLOCK].tobytes().rstrip(b"\0")
+
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self._dtype).encode() + self._content).hexdigest()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self._dtype, zlib.compress(self._content, 1))
+
+
+def _restored(dtype: np.dtype[np.void], compressed: bytes) -> Any:
+    return allocate(dtype, zlib.decompress(compressed))

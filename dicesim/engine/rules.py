@@ -1,5 +1,6 @@
 """The base of every game's rules, and how files and changes become checked rules."""
 
+import contextlib
 import json
 import os
 import types
@@ -14,6 +15,8 @@ import pydantic
 
 from dicesim.engine.records import Record, dtype_of, new
 from dicesim.errors import InputError, quoted, unknown
+from dicesim.files.numbers import parse_count
+from dicesim.files.toml import parse_value
 
 M = TypeVar("M", bound="Rules")
 R = TypeVar("R", bound=Record)
@@ -149,9 +152,24 @@ def _normalised(value: Any, field: Any, file: str | None) -> Any:
     value = _as_json(value)
     if isinstance(value, str) and value.strip().casefold() in _choices_of(field):
         return value.strip().casefold()
+    if isinstance(value, str) and {int, float} & {
+        field.annotation,
+        *typing.get_args(field.annotation),
+    }:
+        return _as_number(value)
     if _IS_FILE in field.metadata and file and value and isinstance(value, str):
         return beside(file, value)
     return value
+
+
+def _as_number(text: str) -> Any:
+    """A number in quotes, or a count such as 10M; otherwise the text, which is then refused."""
+    value = parse_value(text)
+    with contextlib.suppress(InputError):
+        value = (
+            value if "," in text or not isinstance(value, str) else parse_count(text, "", 0, 2**63)
+        )
+    return _as_json(value)
 
 
 def beside(file: str, path: str) -> str:
@@ -177,7 +195,7 @@ _EXPECTED = {
     "finite": "a number",
     "bool": "true or false",
     "string": "text",
-    "list": "a list, such as [1, 2]",
+    "list": "a list",
     "dict": "a table",
     "model": "a table",
 }
@@ -202,4 +220,10 @@ def _explain(model: type[Rules], problem: Any) -> str:
     if kind in ("greater_than_equal", "less_than_equal"):
         return f"{key} must be {limits_of(field)}, not {shown}."
     expected = _EXPECTED.get(kind.partition("_")[0])
+    if field.examples and field.examples[0].startswith(" = ["):
+        return f"{problem['loc'][0]} must be written as {field.examples[0].removeprefix(' = ')}."
+    if _keys_of(field.annotation) and not isinstance(problem["loc"][-1], int):
+        return (
+            f"{key} is a table. Change a rule in it, such as {key}.{_keys_of(field.annotation)[0]}."
+        )
     return f"{key} must be {expected}, not {shown}." if expected else f"{key}: {problem['msg']}."

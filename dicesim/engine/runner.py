@@ -1,4 +1,4 @@
-"""Plays ranges of game indices in short chunks on a pool of threads."""
+"""Plays ranges of game indices in short chunks, on a pool of threads or any other crew."""
 
 import os
 import time
@@ -6,22 +6,80 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 
-_CHUNK_SECONDS = 0.05  # short enough for Ctrl-C, long enough to hide a chunk's overhead
 _FASTEST_GROWTH = 64  # from one chunk to the next, since a tiny chunk's timing says little
+_CAUTION = 16  # the next job's games may be this much slower
 _QUEUED_PER_THREAD = 3
 
 
-@dataclass(frozen=True)
-class Work(Generic[T]):
-    """Games to play. `play` releases the GIL, and gives the same result however it is cut."""
+class Played(NamedTuple):
+    tally: Any
+    kept: Any  # the games one by one; none unless they were asked for
 
-    play: Callable[[range], T]
+
+class Playable(Protocol):
+    """A cell of any kind. It can be pickled, so that another machine can play it."""
+
+    def prepare(self) -> None:
+        """Compile what `play` needs."""
+
+    def play(self, indices: range, *, keep: bool = False) -> Played:
+        """Releases the GIL, and gives the same games however they are cut."""
+
+    def largest_chunk(self, *, keep: bool) -> int | None:
+        """Games that one call may play without its memory growing."""
+
+    def code(self) -> str:
+        """A hash of the code that plays, as this process has it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    cell: Playable
     indices: range
-    largest_chunk: int
+    keep: bool = False
+    tag: Any = None  # for the caller
+
+
+Timed = tuple[Played, float]  # with its seconds
+
+
+class Crew(Protocol):
+    @property
+    def threads(self) -> int: ...
+
+    @property
+    def chunk_seconds(self) -> float: ...
+
+    def prepare(self, cell: Playable) -> None:
+        """Do what is slow or may fail, before the progress bar starts its clock."""
+
+    def start(self, job: Job, chunk: range) -> Callable[[], Timed]:
+        """Begin a chunk, and give the function that waits for it."""
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    chunk_seconds = 0.05  # short enough for Ctrl-C, long enough to hide a chunk's overhead
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="dicesim")
+
+    def prepare(self, cell: Playable) -> None:
+        cell.prepare()
+
+    def start(self, job: Job, chunk: range) -> Callable[[], Timed]:
+        job.cell.prepare()
+        future = self._pool.submit(play_timed, job.cell, chunk, job.keep)
+        return lambda: wait_for(future)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
 
 
 def usable_cores() -> int:
@@ -37,47 +95,38 @@ def wait_for(future: Future[T]) -> T:
     return future.result()
 
 
-def play_all(works: Iterable[Work[T]], threads: int) -> Iterator[tuple[int, range, T]]:
-    """Yield each chunk's work number, indices and result, in order. Memory stays flat."""
-    queued: deque[tuple[int, range, Future[T]]] = deque()
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="dicesim")
-    try:
-        for number, work in enumerate(works):
-            cutter = _Cutter(work, threads)
-            for chunk in cutter.chunks():
-                queued.append((number, chunk, pool.submit(cutter.play, chunk)))
-                if len(queued) >= threads * _QUEUED_PER_THREAD:
-                    yield _oldest(queued)
-        while queued:
-            yield _oldest(queued)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+def play_timed(cell: Playable, chunk: range, keep: bool) -> Timed:
+    started = time.perf_counter()
+    return cell.play(chunk, keep=keep), time.perf_counter() - started
 
 
-def _oldest(queued: deque[tuple[int, range, Future[T]]]) -> tuple[int, range, T]:
-    number, chunk, future = queued.popleft()
-    return number, chunk, wait_for(future)
+def play_all(jobs: Iterable[Job], crew: Crew) -> Iterator[tuple[Job, range, Played]]:
+    """Yield each chunk with its job and its result, in order. Memory stays flat.
 
+    A chunk's size follows from the speed of the ones before.
+    """
+    queued: deque[tuple[Job, range, Callable[[], Timed]]] = deque()
+    size = trusted = 1
 
-class _Cutter(Generic[T]):
-    """Cuts one work into chunks, whose size follows from the speed of the ones before."""
+    def oldest() -> tuple[Job, range, Played]:
+        nonlocal size, trusted
+        job, chunk, finish = queued.popleft()
+        played, seconds = finish()
+        growth = crew.chunk_seconds / max(seconds, 1e-9)
+        fitting = max(1, int(len(chunk) * min(growth, _FASTEST_GROWTH)))
+        trusted = fitting if growth < _FASTEST_GROWTH else max(fitting, trusted)
+        size = trusted if job is current else max(1, trusted // _CAUTION)
+        return job, chunk, played
 
-    def __init__(self, work: Work[T], threads: int) -> None:
-        self._work = work
-        self._size = 1
-        self._largest = max(1, min(work.largest_chunk, len(work.indices) // (2 * threads)))
-
-    def chunks(self) -> Iterator[range]:
-        rest = self._work.indices
+    for current in jobs:
+        rest, size = current.indices, max(1, trusted // _CAUTION)
+        even = -(-len(rest) // (2 * crew.threads))
+        largest = min(even, current.cell.largest_chunk(keep=current.keep) or even)
         while rest:
-            size = min(self._size, self._largest)
-            yield rest[:size]
-            rest = rest[size:]
-
-    def play(self, chunk: range) -> T:
-        started = time.perf_counter()
-        result = self._work.play(chunk)
-        growth = _CHUNK_SECONDS / max(time.perf_counter() - started, 1e-9)
-        size = max(1, int(len(chunk) * min(growth, _FASTEST_GROWTH)))
-        self._size = size if growth < 1 else max(size, self._size)
-        return result
+            chunk = rest[: min(size, largest)]
+            rest = rest[len(chunk) :]
+            queued.append((current, chunk, crew.start(current, chunk)))
+            while len(queued) >= crew.threads * _QUEUED_PER_THREAD:
+                yield oldest()
+    while queued:
+        yield oldest()

@@ -1,5 +1,7 @@
 """Integer sums over games, which merge exactly in any order."""
 
+import itertools
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,34 +51,32 @@ class Tally(NamedTuple):
     def digest(self) -> int:
         return int(self.totals[_DIGEST])
 
-    def merge(self, other: "Tally") -> None:
-        for mine, theirs in zip(self, other, strict=True):
-            np.add(mine, theirs, out=mine)  # The digest wraps.
-        if (self.counter_squares < 0).any():
+    def plus(self, other: "Tally") -> "Tally":
+        total = Tally._make(map(np.add, self, other))  # The digest wraps.
+        if (total.counter_squares < 0).any():
             raise OverflowError("a counter has outgrown its 64-bit tally: play fewer games")
+        return total
 
 
 def empty_tally(game: Game, lineup: Lineup) -> Tally:
     seats, counters = len(lineup.entrants), len(game.counters)
-    shapes = Tally._make(
-        [
-            (4,),
-            (4, seats),
-            (seats,),
-            (seats,),
-            (seats + 1,),
-            (lineup.lengths.stop,),
-            (len(game.endings),),
-            (seats, len(lineup.scores)),
-            (counters, seats),
-            (counters, seats),
-        ]
-    )
+    shapes = [
+        (4,),
+        (4, seats),
+        (seats,),
+        (seats,),
+        (seats + 1,),
+        (lineup.lengths.stop,),
+        (len(game.endings),),
+        (seats, len(lineup.scores)),
+        (counters, seats),
+        (counters, seats),
+    ]
     # One padded block, so that two threads' tallies never share a cache line.
-    ends = np.cumsum([_PADDING, *(np.prod(shape) for shape in shapes)])
+    ends = list(itertools.accumulate(map(math.prod, shapes), initial=_PADDING))
     block = np.zeros(ends[-1] + _PADDING, np.int64)
-    parts = np.split(block, ends)[1:-1]
-    return Tally._make(part.reshape(shape) for part, shape in zip(parts, shapes, strict=True))
+    parts = zip(ends, ends[1:], shapes, strict=False)
+    return Tally._make(block[start:stop].reshape(shape) for start, stop, shape in parts)
 
 
 @kernel
@@ -126,8 +126,9 @@ def _count_standings(tally: Tally, outcome: Outcome, seating: Array[int]) -> int
     mark = 1
     for seat in range(len(seating)):
         standing = outcome.standing[seat]
+        outcome.share[seat] = 0
         if standing != LOST:
-            share = WHOLE_WIN if standing == WON else part
+            share = outcome.share[seat] = WHOLE_WIN if standing == WON else part
             tally.standings[standing][seating[seat]] += 1
             tally.shares[seating[seat]] += share
             tally.seat_shares[seat] += share

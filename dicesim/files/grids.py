@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicesim.errors import InputError
-from dicesim.files.text import MAX_FILE_BYTES, decode, read_bytes
+from dicesim.files.text import MAX_FILE_BYTES, decode
 
 Value = str | int | float
 Line = tuple[int, list[Value]]
@@ -28,8 +28,7 @@ class Grid(NamedTuple):
     delimiter: str | None
 
 
-def grids_of(path: str | Path) -> Iterator[Grid]:
-    content = read_bytes(path)
+def grids_of(path: str | Path, content: bytes) -> Iterator[Grid]:
     if content.startswith(_OLD_EXCEL):
         raise InputError(f"{path}: old or locked Excel files cannot be read. Save it as .xlsx.")
     if content.startswith(_ZIP):
@@ -49,7 +48,9 @@ def _csv_lines(text: str, delimiter: str, path: str | Path) -> Iterator[Line]:
     first = 1
     try:
         for cells in reader:
-            if reader.line_num > first and _has_open_quote(text, first, reader.line_num):
+            if (reader.line_num > first or "\n" in "".join(cells[-1:])) and _has_open_quote(
+                text, first, reader.line_num
+            ):
                 raise InputError(f'{path}, row {first}: a quote (") is opened and never closed.')
             yield first, list(cells)
             first = reader.line_num + 1

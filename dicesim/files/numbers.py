@@ -41,7 +41,8 @@ def looks_like_count(text: str) -> bool:
 
 def parse_count(value: object, what: str, low: int, high: int) -> int:
     """A whole number, which may be written as 1e6, 1_000_000, 1,000,000 or 1M."""
-    text = str(value).strip().lower().replace("_", "")
+    value = str(value).strip()
+    text = value.lower().replace("_", "")
     digits = text.removeprefix("-")
     if re.fullmatch(r"\d{1,3}([, ]\d{3})+", digits):
         digits = re.sub("[, ]", "", digits)

@@ -10,6 +10,7 @@ from pathlib import Path
 from dicesim.errors import InputError, quoted, unknown
 from dicesim.files.grids import Grid, Line, Value, grids_of
 from dicesim.files.numbers import readings
+from dicesim.files.text import read_bytes
 from dicesim.files.writing import unguarded
 
 _LINES_ABOVE_HEADER = 50
@@ -31,17 +32,25 @@ class Row:
     place: str  # the file and the row, for messages
     text: Mapping[str, str]  # every text column; empty where nothing was written
     numbers: Mapping[str, float]  # the number columns that were filled in
+    others: Mapping[str, str]  # the columns that were not asked for
 
 
-def read_table(path: str | Path, columns: Sequence[Column], max_rows: int, what: str) -> list[Row]:
+def read_table(
+    path: str | Path,
+    columns: Sequence[Column],
+    max_rows: int,
+    what: str,
+    content: bytes | None = None,
+) -> list[Row]:
     """The rows below the header. `what` names them, in the plural, for messages."""
-    grid, header = _find_header(path, columns)
+    grid, header = _find_header(path, read_bytes(path) if content is None else content, columns)
     places = _places(header, columns, path)
     lines = list(itertools.islice(_body(grid, header, path), max_rows + 1))
     if len(lines) > max_rows:
         raise InputError(f"{path}: more than the limit of {max_rows:,} {what}.")
     if not lines:
         raise InputError(f"{path}: there are no {what} below the header.")
+    places = {str(heading): at for at, heading in enumerate(header[1]) if heading} | places
     rows = [
         (number, {name: cells[at] if at < len(cells) else "" for name, at in places.items()})
         for number, cells in lines
@@ -62,11 +71,11 @@ def _headings(cells: Sequence[Value], columns: Sequence[Column]) -> list[str]:
     return [known.get(heading, heading) for heading in headings]
 
 
-def _find_header(path: str | Path, columns: Sequence[Column]) -> tuple[Grid, Line]:
+def _find_header(path: str | Path, content: bytes, columns: Sequence[Column]) -> tuple[Grid, Line]:
     required = [column.name for column in columns if column.required]
     closest: tuple[int, list[str]] = (0, [])
     broken: InputError | None = None
-    for grid in grids_of(path):
+    for grid in grids_of(path, content):
         try:
             filled = (line for line in grid.lines if any(line[1]))
             for number, cells in itertools.islice(filled, _LINES_ABOVE_HEADER):
@@ -150,7 +159,9 @@ def _read_row(
         elif cell:
             is_typed = not isinstance(cells[column.name], str)
             numbers[column.name] = _number(place, cell, column, "." if is_typed else mark)
-    return Row(place, text, numbers)
+    asked = {column.name for column in columns}
+    others = {name: _text(cell) for name, cell in cells.items() if name not in asked}
+    return Row(place, text, numbers, others)
 
 
 def _number(place: str, cell: str, column: Column, mark: str | None) -> float:

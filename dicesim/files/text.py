@@ -1,11 +1,15 @@
 """Reads a file's bytes within a size limit, and its text in whatever encoding it was saved."""
 
 import codecs
-import stat
+import difflib
+import itertools
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
-from dicesim.errors import InputError
+from dicesim.errors import InputError, quoted
 
 MAX_FILE_BYTES = 8_000_000
 
@@ -19,27 +23,61 @@ _MARKS = (
 _WESTERN = "cp1252"
 
 
-def read_bytes(path: str | Path) -> bytes:
+class Snapshot:
+    """The files that a study has read. It sees them as they first were, however long it runs."""
+
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        token = _snapshot.set(self)
+        try:
+            yield
+        finally:
+            _snapshot.reset(token)
+
+
+_snapshot: ContextVar[Snapshot | None] = ContextVar("snapshot", default=None)
+
+
+def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    contents = (_snapshot.get() or Snapshot()).contents
+    if str(path) not in contents:
+        contents[str(path)] = _read(path, limit)
+    return contents[str(path)]
+
+
+def _read(path: str | Path, limit: int) -> bytes:
     try:
         file = Path(path).expanduser()
-        if stat.S_ISDIR(file.stat().st_mode):
+        if file.is_dir():
             raise InputError(f"{path}: this is a folder, not a file.")
         with file.open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
+            content = stream.read(limit + 1)
     except FileNotFoundError:
-        raise InputError(f"{path}: no such file.") from None
+        raise InputError(f"{path}: no such file.{_nearest_file(Path(path))}") from None
     except InputError:
         raise
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read: {cause}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    if len(content) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 10**6} MB.")
     return content
 
 
-def decode(content: bytes, path: str | Path) -> str:
-    """The text, with every line ending as a newline and accents in their composed form."""
+def _nearest_file(path: Path) -> str:
+    try:
+        names = [entry.name for entry in itertools.islice(path.parent.iterdir(), 2_000)]
+    except OSError:
+        return ""
+    near = difflib.get_close_matches(path.name, names, n=1, cutoff=0.8)
+    return f" Did you mean {quoted(path.with_name(near[0]))}?" if near else ""
+
+
+def decode(content: bytes, path: str | Path, *, compose: bool = True) -> str:
+    """The text, with every line ending as a newline. With `compose`, accents join their letters."""
     try:
         text = content.decode(_encoding_of(content))
     except UnicodeDecodeError:
@@ -47,7 +85,8 @@ def decode(content: bytes, path: str | Path) -> str:
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file that can be read. Save it as UTF-8.")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return unicodedata.normalize("NFC", text) if compose else text
 
 
 def _encoding_of(content: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,3 +52,12 @@ def parse_value(text: str) -> Any:
     is_whole = len(parsed) == 1 and ("#" not in text or text[0] in "\"'[{")
     is_plain = isinstance(parsed["value"], int | float | str | list | dict)
     return parsed["value"] if is_whole and is_plain else text
+
+
+def dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A table's values under dotted keys, whether or not the keys were written in quotes."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

@@ -4,9 +4,10 @@ import csv
 import io
 import os
 import re
+import shutil
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from dicesim.errors import InputError
@@ -17,7 +18,7 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 
 def check_writable(path: str | Path) -> None:
     """Refuse a path before the work is done, rather than after."""
-    with _explained(path):
+    with explained(path):
         draft = _draft_for(path)
         draft.touch()
         draft.unlink()
@@ -26,7 +27,7 @@ def check_writable(path: str | Path) -> None:
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """A draft to write to, which takes the path's place once it is whole."""
-    with _explained(path):
+    with explained(path):
         draft = _draft_for(path)
         try:
             yield draft
@@ -42,6 +43,28 @@ def write_text(path: str | Path, text: str, encoding: str = "utf-8") -> None:
         draft.write_bytes(text.encode(encoding))
 
 
+def replace_together(folder: Path, texts: Mapping[str, str], room: Path) -> None:
+    """Put files into a folder, none before all are whole. Drafts are made in `room`."""
+    drafts = room / f".{uuid.uuid4().hex}.draft"
+    with explained(folder):
+        try:
+            drafts.mkdir()
+            for name, text in texts.items():
+                with (drafts / name).open("wb") as file:
+                    file.write(text.encode())
+                    file.flush()
+                    os.fsync(file.fileno())
+            if not folder.exists():
+                drafts.rename(folder)
+                return
+            # Each is moved even if Ctrl-C comes between two of them.
+            with ExitStack() as moves:
+                for name in reversed(list(texts)):
+                    moves.callback(os.replace, drafts / name, folder / name)
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
+
+
 def _draft_for(path: str | Path) -> Path:
     target = Path(path).expanduser().resolve()
     if target.exists() and not target.is_file():
@@ -51,7 +74,8 @@ def _draft_for(path: str | Path) -> Path:
 
 
 @contextmanager
-def _explained(path: str | Path) -> Iterator[None]:
+def explained(path: str | Path) -> Iterator[None]:
+    """Turn a failure to write into a message."""
     try:
         yield
     except OSError as error:

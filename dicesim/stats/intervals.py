@@ -1,7 +1,8 @@
 """Confidence intervals for rates and means."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Estimate(NamedTuple):
         return Estimate(self.value + by, self.low + by, self.high + by)
 
 
+@functools.lru_cache(maxsize=64)
 def z_score(confidence: float) -> float:
     return -NormalDist().inv_cdf((1 - confidence) / 2)
 
@@ -39,6 +41,37 @@ def rate(value: float, games: int, confidence: float) -> Estimate:
     low = 0.0 if value <= 0 else max(0.0, centre - arm)
     high = 1.0 if value >= 1 else min(1.0, centre + arm)
     return Estimate(value, low, high)
+
+
+def strict_rate(value: float, games: int, confidence: float) -> Estimate:
+    """Clopper and Pearson's interval, for verdicts: far out, Wilson's is short for rare events."""
+    from scipy.special import betaincinv  # slow to import, so only when it matters
+
+    wins, losses, tail = value * games, (1 - value) * games, (1 - confidence) / 2
+    low = float(betaincinv(wins, losses + 1, tail)) if value > 0 else 0.0
+    high = 1 - float(betaincinv(losses, wins + 1, tail)) if value < 1 else 1.0
+    return Estimate(value, low, high)
+
+
+def paired(difference: float, squares: float, pairs: int, confidence: float) -> Estimate:
+    """For the mean difference between twins, from the sum of its squares.
+
+    One pair of +1 and one of -1 are added. Without them, an effect that has been seen a few
+    times or not at all would be taken for certain.
+    """
+    size = pairs + 2
+    centre = difference * pairs / size
+    variance = max(0.0, (squares + 2) / size - centre**2) / (size - 1)
+    arm = _t_score(confidence, size - 1) * math.sqrt(variance)
+    return Estimate(difference, min(difference, centre - arm), max(difference, centre + arm))
+
+
+def independent(before: Estimate, after: Estimate) -> Estimate:
+    """For the difference between two independent estimates, from their own intervals (Newcombe)."""
+    difference = after.value - before.value
+    down = math.hypot(after.value - after.low, before.high - before.value)
+    up = math.hypot(after.high - after.value, before.value - before.low)
+    return Estimate(difference, difference - down, difference + up)
 
 
 def mean(
@@ -61,6 +94,7 @@ def mean(
     return Estimate(value, float(max(bounds[0], value - arm)), float(min(bounds[1], value + arm)))
 
 
+@functools.lru_cache(maxsize=64)
 def _t_score(confidence: float, freedom: int) -> float:
     if freedom >= _MANY:
         return z_score(confidence)
@@ -69,7 +103,13 @@ def _t_score(confidence: float, freedom: int) -> float:
     return float(stdtrit(freedom, (1 + confidence) / 2))
 
 
-def spread(rates: Sequence[float], fair: float, games: int, confidence: float) -> Estimate:
+def spread(
+    rates: Sequence[float],
+    fair: float,
+    games: int,
+    confidence: float,
+    rate: Callable[[float, int, float], Estimate] = rate,
+) -> Estimate:
     """The largest distance of any rate from the fair one.
 
     The interval follows from intervals that hold for all the rates at once. Resampling would

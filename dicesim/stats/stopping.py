@@ -16,10 +16,13 @@ def most_games_for(precision: float, confidence: float) -> int:
 
 
 def looks(precision: float, confidence: float, rotation: int) -> Iterator[int]:
-    """Rising counts of games, in whole rotations, that depend on no result and no clock."""
-    last = most_games_for(precision, confidence)
+    """Rising counts of games, in whole rotations, that depend on no result and no clock.
+
+    One of them is where any rate is within the precision. A difference may need later ones.
+    """
+    enough = most_games_for(precision, confidence)
     games = 0
-    while games < last:
-        wanted = min(max(_FIRST_LOOK, math.ceil(games * _GROWTH)), last)
-        games = -(-wanted // rotation) * rotation
+    while True:
+        wanted = max(_FIRST_LOOK, math.ceil(games * _GROWTH))
+        games = -(-(min(wanted, enough) if games < enough else wanted) // rotation) * rotation
         yield games

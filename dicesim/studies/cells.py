@@ -2,19 +2,16 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from dicesim.bots.basic import INLINE, RANDOM
 from dicesim.engine.cell import Cell
 from dicesim.engine.fights import FightCell
-from dicesim.engine.tally import Tally
 from dicesim.errors import InputError, quoted
 from dicesim.studies.request import Request
 
 AnyCell = Cell | FightCell
-
-_MANY_UNFINISHED = 0.05
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,8 @@ class Labels:
     lowest_score: int = 0
     counters: Sequence[str] = ()
     row_counters: Sequence[str] = ()
-    columns: Mapping[str, Sequence[Any]] | None = None
-    groups: Mapping[str, Sequence[int]] | None = None
+    columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    groups: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
 
 def cells_of(request: Request) -> list[AnyCell]:
@@ -84,14 +81,3 @@ def notes_on(request: Request, cells: Sequence[AnyCell]) -> list[str]:
     if RANDOM in request.bots:
         notes.append("these rates hold for random play. Sensible players may reverse the ranking.")
     return list(dict.fromkeys(notes))
-
-
-def notes_after(tallies: Sequence[object]) -> list[str]:
-    """What the games themselves give cause to warn of."""
-    worst = max((t.unfinished / t.games for t in tallies if isinstance(t, Tally)), default=0)
-    if worst <= _MANY_UNFINISHED:
-        return []
-    share = f"{'up to ' * (len(tallies) > 1)}{worst:.0%}"
-    return [
-        f"{share} of the games are unfinished. Their wins are split, which evens out the rates."
-    ]

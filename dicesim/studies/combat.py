@@ -1,9 +1,8 @@
 """How does one fight end?"""
 
 from dicesim.studies.options import Count, FilePath, RulesOption, SetOption
-from dicesim.studies.request import make_request
 from dicesim.studies.result import Result
-from dicesim.studies.study import run_study
+from dicesim.studies.running import run_study
 
 
 def combat(
@@ -20,6 +19,7 @@ def combat(
     set: SetOption | None = None,
     keep_games: bool | FilePath = False,
     threads: Count | None = None,
+    scheduler: str | None = None,
     progress: bool | None = None,
 ) -> Result:
     """Roll one fight many times or, with `exact`, work out its odds.
@@ -30,16 +30,6 @@ def combat(
     >>> odds.table["probability"].round(3).tolist()
     [0.324, 0.676]
     """
-    request = make_request(
-        "combat",
-        game,
-        entrants=[str(attacker), str(defender)],
-        exact=bool(exact),
-        games=games,
-        precision=precision,
-        confidence=confidence,
-        seed=seed,
-        rules=rules,
-        set=set,
-    )
-    return run_study(request, threads=threads, progress=progress, keep_games=keep_games)
+    given = dict(locals())
+    given["entrants"] = [str(given.pop("attacker")), str(given.pop("defender"))]
+    return run_study("combat", given)

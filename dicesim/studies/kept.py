@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,64 +12,98 @@ from dicesim.engine.cell import Cell
 from dicesim.engine.loop import Kept
 from dicesim.engine.names import numbered
 from dicesim.engine.outcome import WON
-from dicesim.errors import InputError
+from dicesim.errors import InputError, quoted
 from dicesim.files.writing import replacing
 from dicesim.studies.cells import AnyCell
 from dicesim.studies.options import FilePath
+from dicesim.studies.request import Request
 
 MAX_ROWS_IN_MEMORY = 20_000_000
 _ROWS_PER_GROUP = 200_000
 
 
-class GameRows:
-    """Takes chunks of games in order. `keys` gives each cell's leading columns."""
+@contextlib.contextmanager
+def keeping(where: bool | FilePath, request: Request, cells: int) -> Iterator["GameRows | None"]:
+    if not where:
+        yield None
+    elif request.exact:
+        raise InputError("exact odds are worked out, so there are no games to keep.")
+    elif where is True:
+        _check_fits_in_memory((request.games or 0) * cells)
+        yield GameRows(request.kind, None, None)
+    else:
+        with replacing(parquet_path(where)) as draft:
+            rows = GameRows(request.kind, draft, os.path.abspath(os.path.expanduser(where)))
+            with contextlib.closing(rows):
+                yield rows
+                rows.flush()
 
-    def __init__(self, cells: Sequence[AnyCell], keys: Sequence[dict[str, Any]]) -> None:
-        self._cells, self._keys = cells, keys
+
+def parquet_path(where: object) -> str:
+    """The ending is checked so that no world or deck is replaced by mistake."""
+    if not str(where).lower().endswith((".parquet", ".pq")):
+        raise InputError(f"games are kept in a file that ends in .parquet, not in {quoted(where)}.")
+    return str(where)
+
+
+def as_columns(keys: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Each point's keys, as text where a column would otherwise have two types."""
+    mixed = {name for name in keys[0] if len({type(point[name]) for point in keys}) > 1}
+    return [{k: str(v) if k in mixed else v for k, v in point.items()} for point in keys]
+
+
+class GameRows:
+    """Takes chunks of games in order. With a draft, they go to it and are read from `file`."""
+
+    def __init__(self, kind: str, draft: FilePath | None, file: str | None) -> None:
+        self._is_paired, self._draft, self._file = kind == "matchups", draft, file
         self._waiting: list[pd.DataFrame] = []
         self._rows_waiting = 0
-        self._draft: FilePath | None = None
         self._writer: Any = None
 
-    def __call__(self, number: int, chunk: range, kept: Any) -> None:
-        cell = self._cells[number]
-        indices = np.arange(chunk.start, chunk.stop)
-        if isinstance(cell, Cell):
-            columns = _game_columns(cell, indices, kept, by_name=not self._keys[number])
-        else:
-            columns = {"outcome": _named(kept, cell.combat.outcomes)}
-        self._waiting.append(pd.DataFrame({**self._keys[number], "index": indices, **columns}))
-        self._rows_waiting += len(chunk)
+    def add(self, chunk: range, *variants: tuple[AnyCell, Mapping[str, Any], Any]) -> None:
+        """A variant is a cell, its leading columns and its games. Twins go side by side."""
+        frames = [self._frame(chunk, *variant) for variant in variants]
+        together = pd.concat(frames).sort_index(kind="stable") if len(frames) > 1 else frames[0]
+        self._waiting.append(together)
+        self._rows_waiting += len(together)
         if self._draft and self._rows_waiting >= _ROWS_PER_GROUP:
-            self._flush()
-        check_fits_in_memory(self._rows_waiting)
+            self.flush()
+        _check_fits_in_memory(self._rows_waiting)
 
-    def frame(self) -> pd.DataFrame:
+    def _frame(
+        self, chunk: range, cell: AnyCell, keys: Mapping[str, Any], kept: Any
+    ) -> pd.DataFrame:
+        indices = np.arange(chunk.start, chunk.stop)
+        if not isinstance(cell, Cell):
+            outcomes = _named(kept, cell.combat.outcomes)
+            return pd.DataFrame({**keys, "index": indices, "outcome": outcomes})
+        pair = zip(("entrant", "opponent") * self._is_paired, cell.lineup.entrants, strict=False)
+        columns = _game_columns(cell, indices, kept, by_name=not self._is_paired)
+        return pd.DataFrame({**keys, **dict(pair), "index": indices, **columns})
+
+    def table(self) -> pd.DataFrame:
+        if self._file:
+            return pd.read_parquet(self._file)
         return pd.concat(self._waiting, ignore_index=True)
 
-    @contextlib.contextmanager
-    def streaming_to(self, path: FilePath) -> Iterator[None]:
-        with replacing(os.fspath(path)) as draft:
-            self._draft = draft
-            try:
-                yield
-                self._flush()
-            finally:
-                if self._writer is not None:
-                    self._writer.close()
-
-    def _flush(self) -> None:
+    def flush(self) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
         if self._waiting:
-            table = pa.Table.from_pandas(self.frame(), preserve_index=False)
+            rows = pd.concat(self._waiting, ignore_index=True)
+            table = pa.Table.from_pandas(rows, preserve_index=False)
             self._writer = self._writer or pq.ParquetWriter(self._draft, table.schema)
             self._writer.write_table(table)
             self._waiting, self._rows_waiting = [], 0
 
+    def close(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
 
-def check_fits_in_memory(rows: int) -> None:
+
+def _check_fits_in_memory(rows: int) -> None:
     if rows > MAX_ROWS_IN_MEMORY:
         raise InputError(
             f"keep_games=True holds at most {MAX_ROWS_IN_MEMORY:,} games. "

@@ -1,9 +1,8 @@
 """Which entrant beats which?"""
 
 from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.request import make_request
 from dicesim.studies.result import Result
-from dicesim.studies.study import run_study
+from dicesim.studies.running import run_study
 
 
 def matchups(
@@ -20,6 +19,7 @@ def matchups(
     seating: str = "rotate",
     keep_games: bool | FilePath = False,
     threads: Count | None = None,
+    scheduler: str | None = None,
     progress: bool | None = None,
 ) -> Result:
     """Play every pair of entrants, mirror matches included, and list each pair both ways.
@@ -30,17 +30,4 @@ def matchups(
     >>> result.table["opponent"].tolist()
     ['tempo', 'aggro', 'tempo', 'aggro']
     """
-    request = make_request(
-        "matchups",
-        game,
-        entrants=entrants,
-        bots=bots,
-        games=games,
-        precision=precision,
-        confidence=confidence,
-        seed=seed,
-        rules=rules,
-        set=set,
-        seating=seating,
-    )
-    return run_study(request, threads=threads, progress=progress, keep_games=keep_games)
+    return run_study("matchups", locals())

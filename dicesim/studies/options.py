@@ -24,6 +24,8 @@ def names_from(value: Names | None, what: str) -> list[str] | None:
     """A list, or text with commas in which a name that holds one is in double quotes."""
     if value is None:
         return None
+    if isinstance(value, Mapping):
+        raise InputError(f"{what} must be a list, in the order of the entrants, not a dict.")
     if isinstance(value, str):
         value = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True), [])
     elif not isinstance(value, Iterable):
@@ -39,6 +41,8 @@ def changes_from(rules: RulesOption | None, settings: SetOption | None) -> list[
     layers = []
     if isinstance(rules, Mapping):
         layers.append(Changes(rules))
+    elif isinstance(rules, str) and "\n" in rules:
+        raise InputError("rules takes a dict or a path, not the text of a file. Save it first.")
     elif isinstance(rules, str | os.PathLike):
         layers.append(Changes(read_toml(os.fspath(rules)), os.fspath(rules)))
     elif rules is not None:

@@ -1,70 +1,123 @@
-"""Plays a request's cells, for a number of games or to a precision."""
+"""Plays cells on threads or on a cluster, for a number of games or to a precision."""
 
 import contextlib
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from dicesim.engine.cell import Cell
-from dicesim.engine.fights import FightTally
-from dicesim.engine.runner import play_all
-from dicesim.engine.tally import WHOLE_WIN, Tally
-from dicesim.stats import intervals, stopping
-from dicesim.studies.cells import AnyCell
+from dicesim.engine.cluster import Cluster
+from dicesim.engine.runner import Crew, Job, Threads, play_all
+from dicesim.engine.tally import MAX_GAMES
+from dicesim.stats import stopping
+from dicesim.studies import options
+from dicesim.studies.options import Count
 from dicesim.studies.request import Request
 
-AnyTally = Tally | FightTally
-# Takes a cell's number, the indices of a chunk, and its games one by one.
-Keeper = Callable[[int, range, Any], None]
+# Is told of each chunk once it is tallied: its job, whose tag is the numbers of the point and
+# the cell, its indices, and its games one by one if they are kept.
+Listener = Callable[[Job, range, Any], None]
 
 
-def play_cells(
-    request: Request,
-    cells: Sequence[AnyCell],
-    *,
-    threads: int,
-    progress: bool | None,
-    keeper: Keeper | None,
-) -> list[AnyTally]:
-    """A tally for each cell. All cells play the same number of games."""
-    tallies: list[Any] = [cell.empty_tally() for cell in cells]
-    for cell in cells:
-        cell.work(range(0))  # Compile before the progress bar starts its clock.
-    stops = _stops(request, cells)
-    with _progress_bar(stops[-1] * len(cells), shown=progress) as advance:
-        for start, stop in zip([0, *stops], stops, strict=False):
-            works: Any = (cell.work(range(start, stop), keep=bool(keeper)) for cell in cells)
-            for number, chunk, played in play_all(works, threads):
-                tallies[number].merge(played.tally)
-                if keeper:
-                    keeper(number, chunk, played.kept)
-                advance(len(chunk))
-            if (
-                request.precision
-                and _widest_margin(tallies, request.confidence) <= request.precision
-            ):
-                break
-    return tallies
+@dataclass(frozen=True)
+class Means:
+    """How games are played, which is no part of their result."""
+
+    threads: Count | None = None
+    scheduler: str | None = None
+    progress: bool | None = None
+
+    def __post_init__(self) -> None:
+        options.threads_from(self.threads)
+
+    @contextlib.contextmanager
+    def crew(self) -> Iterator[Crew]:
+        crew: Crew
+        if self.scheduler is None:
+            crew = Threads(options.threads_from(self.threads))
+        else:
+            crew = Cluster(str(self.scheduler).strip())
+        with contextlib.closing(crew):
+            yield crew
 
 
-def _stops(request: Request, cells: Sequence[AnyCell]) -> list[int]:
-    if request.precision is None:
-        return [request.games or 0]
-    rotation = math.lcm(*(cell.seatings.rotation for cell in cells if isinstance(cell, Cell)))
-    return list(stopping.looks(request.precision, request.confidence, rotation))
+@dataclass
+class Playing:
+    """Tops tallies up. Each always holds its cell's first games, whenever play is interrupted."""
 
+    cells: Callable[[int], Sequence[Any]]  # of a point
+    tallies: Sequence[list[Any]]  # by point, then by cell
+    crew: Crew
+    progress: bool | None = None
+    listener: Listener | None = None
+    keep: bool = False
 
-def _widest_margin(tallies: Sequence[AnyTally], confidence: float) -> float:
-    return max(
-        intervals.rate(float(wins) / tally.games, tally.games, confidence).margin
-        for tally in tallies
-        for wins in (tally.shares / WHOLE_WIN if isinstance(tally, Tally) else tally.counts)
-    )
+    def finish(self, request: Request, widest_margin: Callable[[int], float]) -> None:
+        """Play what the request asks for. With a precision, each point stops on its own."""
+        if request.exact:
+            return
+        if request.precision is None:
+            everywhere = [(p, c) for p, row in enumerate(self.tallies) for c in range(len(row))]
+            self.play_to(dict.fromkeys(everywhere, request.games or 0))
+            return
+        self._prepare(0)
+        most = stopping.most_games_for(request.precision, request.confidence)
+        with _progress_bar(most * sum(map(len, self.tallies)), self.progress) as advance:
+            for point in range(len(self.tallies)):
+                self._to_precision(point, request, widest_margin, advance)
+
+    def play_to(self, goals: dict[tuple[int, int], int]) -> None:
+        """Bring cells, each named by its point and its number, up to these counts of games."""
+        missing = {(p, c): max(0, n - self.tallies[p][c].games) for (p, c), n in goals.items()}
+        goals = {place: goals[place] for place in sorted(goals) if missing[place]}
+        if goals:
+            self._prepare(next(iter(goals))[0])
+            with _progress_bar(sum(missing.values()), self.progress) as advance:
+                self._play(self._jobs(goals, self.cells), advance)
+
+    def _to_precision(
+        self,
+        point: int,
+        request: Request,
+        widest_margin: Callable[[int], float],
+        advance: Callable[[int], object],
+    ) -> None:
+        assert request.precision is not None
+        cells, begun = self.cells(point), max(tally.games for tally in self.tallies[point])
+        rotation = math.lcm(*(cell.rotation for cell in cells))
+        for games in stopping.looks(request.precision, request.confidence, rotation):
+            if games >= begun:  # A resumed run has had its earlier looks.
+                goals = {(point, cell): min(games, MAX_GAMES) for cell in range(len(cells))}
+                self._play(self._jobs(goals, lambda _: cells), advance)
+                if widest_margin(point) <= request.precision or games >= MAX_GAMES:
+                    return
+
+    def _prepare(self, point: int) -> None:
+        for cell in self.cells(point):
+            self.crew.prepare(cell)
+
+    def _jobs(
+        self, goals: dict[tuple[int, int], int], cells_of: Callable[[int], Sequence[Any]]
+    ) -> Iterator[Job]:
+        made: dict[int, Sequence[Any]] = {}
+        for (point, cell), games in goals.items():
+            if point not in made:
+                made = {point: cells_of(point)}
+            indices = range(self.tallies[point][cell].games, games)
+            yield Job(made[point][cell], indices, self.keep, (point, cell))
+
+    def _play(self, jobs: Iterable[Job], advance: Callable[[int], object]) -> None:
+        for job, chunk, played in play_all(jobs, self.crew):
+            point, cell = job.tag
+            self.tallies[point][cell] = self.tallies[point][cell].plus(played.tally)
+            if self.listener:
+                self.listener(job, chunk, played.kept)
+            advance(len(chunk))
 
 
 @contextlib.contextmanager
-def _progress_bar(total: int, *, shown: bool | None) -> Iterator[Callable[[int], object]]:
+def _progress_bar(total: int, shown: bool | None) -> Iterator[Callable[[int], object]]:
     if shown is None:
         shown = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     if not shown:

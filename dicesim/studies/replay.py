@@ -15,13 +15,14 @@ from dicesim.engine.outcome import DREW, STILL_IN, WON
 from dicesim.engine.tally import MAX_GAMES
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
+from dicesim.files.text import Snapshot
 from dicesim.files.writing import write_text
 from dicesim.studies import options
 from dicesim.studies.cells import table_of
 from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
 from dicesim.studies.request import Request, make_request
 from dicesim.studies.result import Tables
-from dicesim.views import screen
+from dicesim.views import blocks, screen
 from dicesim.views.caption import changed_rules
 
 _LEADERS = 10
@@ -37,7 +38,7 @@ class Replay(Tables):
 
     __module__ = "dicesim"
 
-    def __init__(self, request: Request, index: int, at: Count | None) -> None:
+    def __init__(self, request: Request, index: int, at: Count | None, option: str) -> None:
         cell = table_of(request, range(len(request.entrants)))
         names = numbered(cell.lineup.entrants)
         seated = [names[entrant] for entrant in cell.seatings.of_game(index)]
@@ -51,7 +52,7 @@ class Replay(Tables):
         self._heading = _heading(cell, names, index)
         self._narrator.turn = self._length
         self._narrator.say("result", self._verdict())
-        self._at = None if at is None else self._turn(at, "at")
+        self._at = None if at is None else self._turn(at, option)
         self._position = self._narrator.position(self._length if self._at is None else self._at)
         makers: dict[str, Callable[[], pd.DataFrame]] = {
             "table": lambda: pd.DataFrame(self._events()).convert_dtypes(),
@@ -89,7 +90,7 @@ class Replay(Tables):
     def to_text(self, show: str = "table") -> str:
         """The story or another table, as the command line prints it."""
         if show != "table":
-            return screen.plain_table(self._table(show))
+            return _as_text(self._table(show))
         lines, turn = [self._heading, ""], 0
         for event in self._events():
             if event["turn"] != turn:
@@ -97,9 +98,9 @@ class Replay(Tables):
                 lines.append(f"{self._units[0].capitalize()} {turn}")
             lines.append(("\n" if event["event"] == "result" else "  ") + event["text"])
         for name in self._position if self._at is not None else ():
-            if name.startswith("by_"):
+            if name.startswith("by_") and self._table(name)[name.removeprefix("by_")].notna().any():
                 title = f"Leaders {name.replace('_', ' ')} after {self._units[0]} {self._at}"
-                lines += ["", title, screen.plain_table(self._table(name).head(_LEADERS))]
+                lines += ["", title, _as_text(self._table(name).head(_LEADERS))]
         return "\n".join(lines)
 
     def _resuming(self) -> str:
@@ -144,6 +145,10 @@ class Replay(Tables):
         return f"Unfinished {after}, with {left} still in." if left else f"Nobody wins {after}."
 
 
+def _as_text(table: pd.DataFrame) -> str:
+    return screen.aligned(blocks.plain(table))
+
+
 def _heading(cell: Cell, names: list[str], index: int) -> str:
     players = [f"{name} played by {bot.name}" for name, bot in zip(names, cell.bots, strict=False)]
     who = ", ".join(players) or f"{len(names):,} entrants"
@@ -168,8 +173,11 @@ def replay(
     set: SetOption | None = None,
     seating: str = "rotate",
     threads: Count | None = None,
+    scheduler: str | None = None,
 ) -> Replay:
     """Tell one game of the `simulate` call that has the same options.
+
+    It takes all of them, so that a call can be copied, but plays the one game in this process.
 
     Args:
         game: Its name, as `list_games` gives it.
@@ -199,7 +207,16 @@ def replay(
     if out is not None and save_at is None:
         raise InputError("out names the file for save_at, which was not given.")
     last = (request.games if games is not None and request.games else MAX_GAMES) - 1
-    told = Replay(request, parse_count(index, "index", 0, last), save_at if at is None else at)
+    stop = (save_at, "save_at") if at is None else (at, "at")
+    files = Snapshot()
+    with files.in_use():
+        told = Replay(request, parse_count(index, "index", 0, last), *stop)
+    if (
+        out is not None
+        and os.path.exists(out)
+        and any(os.path.samefile(out, f) for f in files.contents)
+    ):
+        raise InputError(f"{out}: the game was read from this file. Save it under another name.")
     if save_at is not None:
         told._save(save_at, out and os.fspath(out))
     return told

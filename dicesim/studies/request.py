@@ -1,12 +1,13 @@
 """A checked request: what to play, and how much of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from dicesim.bots.choosing import choose_bots
 from dicesim.engine.contract import Bot, Game
 from dicesim.engine.names import look_up
-from dicesim.engine.rules import Rules, resolve
+from dicesim.engine.rules import Changes, Rules, resolve
 from dicesim.engine.tally import MAX_GAMES
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
@@ -33,6 +34,11 @@ class Request:
     seating: str
     exact: bool = False
 
+    @property
+    def bots_as_typed(self) -> str:
+        names = [bot.name for bot in self.bots]
+        return ",".join(names[:1] if len(set(names)) == 1 else names)
+
     def described(self) -> dict[str, Any]:
         """All that decides the result, as plain data."""
         sides = dict(zip(("attacker", "defender"), self.entrants, strict=False))
@@ -54,8 +60,10 @@ class Request:
         }
 
 
-def rules_of(game: Game, rules: RulesOption | None, settings: SetOption | None) -> Rules:
-    layers = options.changes_from(rules, settings)
+def rules_of(
+    game: Game, rules: RulesOption | None, settings: SetOption | None, below: Sequence[Changes] = ()
+) -> Rules:
+    layers = [*below, *options.changes_from(rules, settings)]
     return resolve(game.rules, layers, f"See: dicesim rules {game.name}")
 
 
@@ -72,17 +80,25 @@ def make_request(
     seed: Count = 0,
     rules: RulesOption | None = None,
     set: SetOption | None = None,
+    layers: Sequence[Changes] = (),  # below `rules` and `set`
     seating: str = "rotate",
     exact: bool = False,
 ) -> Request:
     game = find_game(game)
-    resolved = rules_of(game, rules, set)
+    resolved = rules_of(game, rules, set, layers)
     names = options.names_from(entrants, "entrants")
     chosen: list[Bot] = []
     if kind == "combat":
         if game.combat is None:
             raise InputError(f"combat does not apply to {game.name}: it has no fights.")
+        if len(names or ()) != 2:
+            raise InputError("combat needs two entrants: the attacker and the defender.")
+        if bots is not None or players is not None:
+            raise InputError("combat takes neither bots nor players.")
         usual_games = game.combat.default_games
+        exact = exact or (not game.combat.has_chance and games is None and precision is None)
+    elif exact:
+        raise InputError(f"only combat has exact odds, not {kind}.")
     else:
         names = _table_of(game, resolved, names, players, kind)
         chosen = choose_bots(game, options.names_from(bots, "bots"), len(names))
@@ -100,7 +116,7 @@ def make_request(
         confidence=level,
         seed=parse_count(seed, "seed", 0, MAX_SEED),
         seating=look_up("seating", [str(seating)], {way: way for way in ("rotate", "fixed")})[0],
-        exact=exact,
+        exact=bool(exact),
     )
 
 
@@ -114,6 +130,8 @@ def _table_of(
                 f"matchups does not apply to {game.name}, which has no games between two seats. "
                 "Try simulate or combat."
             )
+        if players is not None:
+            raise InputError("matchups always has two players. For more, use simulate.")
         fewest, most = 2, MAX_PAIRED_ENTRANTS
     if players is not None:
         count = parse_count(players, "players", fewest, most)

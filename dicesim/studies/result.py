@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from dicesim.errors import InputError, unknown
-from dicesim.views import export, screen
+from dicesim.views import blocks, export, screen
 from dicesim.views.caption import Caption
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Drawing = Callable[["Axes | None"], "Axes"]
+Drawing = Callable[["Axes | None", str], "Axes"]
+Makers = dict[str, Callable[[], pd.DataFrame]]
 
 
 class Tables:
@@ -101,15 +102,21 @@ class Result(Tables):
         """A hash of every game's index and result. Equal digests mean the same games."""
         return self._digest
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the main table, on `ax` or in a new figure, and return the axes."""
-        return self._drawing(ax)
+    def plot(self, ax: "Axes | None" = None, *, show: str = "table") -> "Axes":
+        """Draw on `ax` or in a new figure, and return the axes.
 
-    def save_plot(self, path: str | os.PathLike[str]) -> None:
+        Of a sweep or a comparison, `show` names another table to draw.
+        """
+        if isinstance(ax, str | os.PathLike):
+            raise InputError("plot draws on matplotlib axes. For a file, use save_plot.")
+        self._table(show)
+        return self._drawing(ax, show)
+
+    def save_plot(self, path: str | os.PathLike[str], *, show: str = "table") -> None:
         """Write the plot as a file, in the format that its ending names."""
         from dicesim.views import canvas
 
-        canvas.save(os.fspath(path), self.plot)
+        canvas.save(os.fspath(path), lambda: self.plot(show=show))
 
     def to_text(self, show: str = "table") -> str:
         """A table as the command line prints it."""
@@ -121,7 +128,7 @@ class Result(Tables):
     def _repr_html_(self) -> str:
         return screen.html_of(self._caption, self._blocks("table"), self._notes)
 
-    def _blocks(self, show: str) -> list[screen.Block]:
+    def _blocks(self, show: str) -> list[blocks.Block]:
         followers = [name for name in ("overall", "summary") if name in self._makers]
         names = [show, *followers] if show == "table" else [show]
-        return [screen.block_of(name, self._table(name), self._caption) for name in names]
+        return [b for name in names for b in blocks.of(name, self._table(name), self._caption)]

@@ -1,9 +1,8 @@
 """Who wins how often at one table?"""
 
 from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.request import make_request
 from dicesim.studies.result import Result
-from dicesim.studies.study import run_study
+from dicesim.studies.running import run_study
 
 
 def simulate(
@@ -21,6 +20,7 @@ def simulate(
     seating: str = "rotate",
     keep_games: bool | FilePath = False,
     threads: Count | None = None,
+    scheduler: str | None = None,
     progress: bool | None = None,
 ) -> Result:
     """Play one table of entrants many times.
@@ -39,6 +39,7 @@ def simulate(
         seating: `rotate` gives every entrant every seat; `fixed` seats them as listed.
         keep_games: `True` for a row for each game in `result.games`, or a Parquet file for them.
         threads: Default: every core that this process may use.
+        scheduler: The address of a Dask scheduler, whose workers then play the games.
         progress: Whether to show a progress bar. Default: in a terminal or a notebook.
 
     Raises:
@@ -48,18 +49,4 @@ def simulate(
     >>> result.table[["entrant", "games"]].values.tolist()
     [['control', 1000], ['aggro', 1000]]
     """
-    request = make_request(
-        "simulate",
-        game,
-        entrants=entrants,
-        players=players,
-        bots=bots,
-        games=games,
-        precision=precision,
-        confidence=confidence,
-        seed=seed,
-        rules=rules,
-        set=set,
-        seating=seating,
-    )
-    return run_study(request, threads=threads, progress=progress, keep_games=keep_games)
+    return run_study("simulate", locals())

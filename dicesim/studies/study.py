@@ -1,85 +1,173 @@
-"""Takes a request to its result: plays the cells, then names their tables and plot."""
+"""A study: a request, or a grid of them, checked from end to end and ready to play."""
 
-import contextlib
 import functools
-import os
-import warnings
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from dicesim.engine.cell import Cell
+from dicesim.engine.contract import Game
 from dicesim.engine.fights import FightCell
 from dicesim.engine.names import is_file, look_up
-from dicesim.errors import InputError, ResultWarning
-from dicesim.stats.intervals import Estimate
-from dicesim.studies import kept, options, tables
-from dicesim.studies.cells import AnyCell, Labels, cells_of, labels_of, notes_after, notes_on
-from dicesim.studies.options import Count, FilePath
-from dicesim.studies.playing import play_cells
-from dicesim.studies.request import Request
-from dicesim.studies.result import Result
-from dicesim.views.caption import Caption, caption_for
+from dicesim.engine.rules import Changes
+from dicesim.errors import InputError, quoted
+from dicesim.files.text import Snapshot
+from dicesim.games import find_game
+from dicesim.studies import options
+from dicesim.studies.cells import AnyCell, Labels, cells_of, labels_of, notes_on, table_of
+from dicesim.studies.figures import Level
+from dicesim.studies.grid import Grid, points_of
+from dicesim.studies.request import Request, make_request
+from dicesim.studies.tables import ExactOdds
+from dicesim.studies.tallied import About, Point, Tallied, are_alike, idle_note, unfinished_notes
+from dicesim.views.caption import changed_rules
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-Makers = dict[str, Callable[[], pd.DataFrame]]
-
-
-def run_study(
-    request: Request, *, threads: Count | None, progress: bool | None, keep_games: bool | FilePath
-) -> Result:
-    workers = options.threads_from(threads)
-    cells = cells_of(request)
-    labels = [labels_of(cell) for cell in cells]
-    notes = notes_on(request, cells)
-    described = request.described()
-    if request.kind != "combat":
-        described["entrants"] = _spelled(request.entrants, labels)
-    for note in notes:
-        warnings.warn(note, ResultWarning, stacklevel=3)
-    if request.exact:
-        if keep_games:
-            raise InputError("exact odds are worked out, so there are no games to keep.")
-        makers, digest = _exact_tables(cells[0]), None
-    else:
-        with _keeping(request, cells, labels, keep_games) as rows:
-            tallies = play_cells(request, cells, threads=workers, progress=progress, keeper=rows)
-        described["games"] = tallies[0].games
-        for note in notes_after(tallies):
-            notes.append(note)
-            warnings.warn(note, ResultWarning, stacklevel=3)
-        makers = tables_of(request.kind, labels, tallies, request.confidence)
-        digest = f"{sum(tally.digest for tally in tallies) % 2**64:016x}"
-        if rows is not None and keep_games is True:
-            makers["games"] = rows.frame
-        elif rows is not None:
-            makers["games"] = functools.partial(pd.read_parquet, os.path.abspath(str(keep_games)))
-    caption = caption_for(
-        described,
-        title=request.game.title,
-        length_unit=request.game.length_unit[1],
-        defaults=request.game.rules().model_dump(mode="json"),
-        sides=labels[0].entrants,
-    )
-    drawing = functools.partial(_draw, request.kind, makers, caption, _own_plot(cells[0]))
-    return Result(described, makers, notes, caption, digest, drawing)
+KINDS = ("simulate", "matchups", "combat")
+# Beside the rules, these options can be varied. A rule of the same name comes first.
+VARIED_OPTIONS = ("players", "bots")
+MAX_CELLS = 25_000
+MAX_ROWS = 250_000
+_LARGEST_KEPT_RULES = 100_000  # bytes; cells with more are made again when they are played
 
 
-def check_table_name(name: str, kind: str) -> str:
-    """So that a slip in a table's name is found before the games are played."""
-    others = [t for t in tables.NAMES if kind == "matchups" or t != "overall"]
-    names = ["table"] if kind == "combat" else others
-    return look_up("table", [name], {known: known for known in names})[0]
+class Study:
+    """`given` has the options of `make_request`. Without a `kind`, the entrants settle it."""
+
+    def __init__(
+        self,
+        kind: str | None,
+        game: str | Game,
+        given: Mapping[str, Any],
+        grid: Grid | None = None,
+        grid_file: str | None = None,
+    ) -> None:
+        self.game, self.files = find_game(game), Snapshot()
+        self._given = dict(given)
+        changes = options.changes_from(self._given.pop("rules", None), self._given.pop("set", None))
+        self._layers = [*self._given.pop("layers", ()), *changes]
+        self._grid, self._grid_file = grid or {}, grid_file
+        self._kept: dict[int, list[AnyCell]] = {}
+        self.requests: list[Request] = []
+        with self.files.in_use():
+            self.kind = self._usual_kind() if kind is None else kind_named(kind)
+            self.tallied = self._lay_out()
+
+    def cells(self, point: int) -> list[AnyCell]:
+        if point not in self._kept:
+            with self.files.in_use():
+                return cells_of(self.requests[point])
+        return self._kept[point]
+
+    def widest_margin(self, point: int) -> float:
+        """Of the main table."""
+        level = Level(self.requests[point].confidence)
+        rows = self.tallied.rows("table", self.tallied.points[point], level)
+        return max(row.main[1].estimate.margin for row in rows)
+
+    def finished(self) -> Tallied:
+        """The tallies once they are played, with what they give cause to warn of."""
+        found = self.tallied
+        if found.request["precision"] is not None:
+            found.request["games"] = max(tally.games for tally in found.tallies)
+        found.notes += unfinished_notes(found.tallies)
+        for key in self._grid:
+            found.notes += idle_note(key, found.notes) if _is_idle(key, found.points) else []
+        return found
+
+    def _request(self, kind: str, values: Mapping[str, Any]) -> Request:
+        rules = {key: value for key, value in values.items() if not self._is_option(key)}
+        given = self._given | {key: values[key] for key in values if key not in rules}
+        layers = [*self._layers, Changes(rules, self._grid_file)]
+        return make_request(kind, self.game, layers=layers, **given)
+
+    def _is_option(self, key: str) -> bool:
+        return key in VARIED_OPTIONS and key not in self.game.rules.model_fields
+
+    def _usual_kind(self) -> str:
+        """`matchups` where the entrants differ and can be paired."""
+        if self._given.get("exact"):
+            return "combat"
+        has_players = self._given.get("players") is not None or "players" in self._grid
+        if has_players or self.game.decisions is None or 2 not in self.game.seats:
+            return "simulate"
+        for values in points_of(self._grid):
+            request = self._request("matchups", values)
+            if len(request.entrants) in self.game.seats:
+                lineup = table_of(request, range(len(request.entrants))).lineup
+                if lineup.teams or len(set(lineup.entrants)) < len(lineup.entrants):
+                    return "simulate"
+        return "matchups"
+
+    def _lay_out(self) -> Tallied:
+        points: list[Point] = []
+        notes: list[str] = []
+        sketch = None
+        for number, values in enumerate(points_of(self._grid)):
+            request = self._request(self.kind, values)
+            _check_size(request, self._grid)
+            cells = cells_of(request)
+            self.requests.append(request)
+            if cells[0].packed.itemsize <= _LARGEST_KEPT_RULES or not self._grid:
+                self._kept[number] = cells
+            labels = [labels_of(cell) for cell in cells]
+            tallies = [_exact(cell) if request.exact else cell.empty_tally() for cell in cells]
+            points.append(Point(self._resolved(values, request), labels, tallies))
+            notes += notes_on(request, cells)
+            if isinstance(cells[0], Cell) and not self._grid:
+                sketch = cells[0].lineup.sketch
+        described = self._described(points)
+        changes = changed_rules(described["rules"], self.game.rules().model_dump(mode="json"))
+        unvaried = [c for c in changes if c.partition("=")[0] not in self._grid]
+        about = About(self.game.title, self.game.length_unit[1], unvaried)
+        return Tallied(described, about, points, list(dict.fromkeys(notes)), sketch)
+
+    def _resolved(self, values: Mapping[str, Any], request: Request) -> dict[str, Any]:
+        """The values as the game took them: "Classic" is "classic"."""
+        taken = {
+            "players": len(request.entrants),
+            "bots": request.bots_as_typed,
+            **request.rules.model_dump(mode="json"),
+        }
+        try:
+            return {k: functools.reduce(dict.__getitem__, k.split("."), taken) for k in values}
+        except (KeyError, TypeError):
+            raise InputError(
+                f"vary: write each key as in: dicesim rules {self.game.name}"
+            ) from None
+
+    def _described(self, points: Sequence[Point]) -> dict[str, Any]:
+        """The request. A varied key stands at its first value, and in `vary` with them all."""
+        described = self.requests[0].described()
+        if self.kind != "combat":
+            described["entrants"] = _spelled(self.requests[0].entrants, points[0].labels)
+        vary = {}
+        for key, given in self._grid.items():
+            texts = dict.fromkeys(json.dumps(point.values[key]) for point in points)
+            if len(texts) < len(given):
+                raise InputError(f"vary: {key} has the same value twice in {quoted(given)}.")
+            vary[key] = list(map(json.loads, texts))
+        return described | ({"vary": vary} if vary else {})
 
 
-def tables_of(kind: str, labels: Sequence[Labels], tallies: Any, confidence: float) -> Makers:
-    if kind == "combat":
-        fight = (labels[0], tallies[0], confidence)
-        return {"table": functools.partial(tables.rolled_fight_table, *fight)}
-    return tables.GameTables(labels, tallies, confidence, paired=kind == "matchups").makers()
+def kind_named(kind: str) -> str:
+    return look_up("kind", [str(kind)], {name: name for name in KINDS})[0]
+
+
+def _check_size(request: Request, grid: Grid) -> None:
+    points, entrants = math.prod(map(len, grid.values())), len(request.entrants)
+    is_paired = request.kind == "matchups"
+    cells = points * (entrants * (entrants + 1) // 2 if is_paired else 1)
+    rows = points * (entrants**2 if is_paired else entrants)
+    for count, what, limit in ((cells, "cells", MAX_CELLS), (rows, "rows", MAX_ROWS)):
+        if count > limit:
+            raise InputError(f"the grid has {count:,} {what}, but the limit is {limit:,}.")
+
+
+def _exact(cell: AnyCell) -> ExactOdds:
+    assert isinstance(cell, FightCell)
+    # Rounded, so that the last digits of one machine's matrix product are not stored.
+    return ExactOdds([float(f"{chance:.13g}") for chance in cell.combat.exact(cell.bout.packed)])
 
 
 def _spelled(typed: Sequence[str], labels: Sequence[Labels]) -> list[str]:
@@ -88,49 +176,11 @@ def _spelled(typed: Sequence[str], labels: Sequence[Labels]) -> list[str]:
     return [given if is_file(given) else name for given, name in zip(typed, names, strict=False)]
 
 
-def _exact_tables(cell: AnyCell) -> Makers:
-    assert isinstance(cell, FightCell)
-    chances = [Estimate(p, p, p) for p in cell.combat.exact(cell.bout.packed)]
-    return {"table": functools.partial(tables.fight_table, labels_of(cell), chances)}
-
-
-@contextlib.contextmanager
-def _keeping(
-    request: Request, cells: Sequence[AnyCell], labels: Sequence[Labels], where: bool | FilePath
-) -> Any:
-    if not where:
-        yield None
-        return
-    columns = ("entrant", "opponent") if request.kind == "matchups" else ()
-    rows = kept.GameRows(cells, [dict(zip(columns, c.entrants, strict=False)) for c in labels])
-    if where is True:
-        kept.check_fits_in_memory((request.games or 0) * len(cells))
-        yield rows
-    else:
-        with rows.streaming_to(where):
-            yield rows
-
-
-def _own_plot(cell: AnyCell) -> Callable[..., "Axes"] | None:
-    if isinstance(cell, Cell) and cell.game.plot:
-        return functools.partial(cell.game.plot, details=cell.lineup.details)
-    return None
-
-
-def _draw(
-    kind: str,
-    makers: Makers,
-    caption: Caption,
-    own: Callable[..., "Axes"] | None,
-    ax: "Axes | None",
-) -> "Axes":
-    from dicesim.views import plots  # matplotlib is slow to import
-
-    table = makers["table"]()
-    if kind == "combat":
-        return plots.outcome_bars(ax, table, caption)
-    if kind == "matchups":
-        return plots.heat_map(ax, table, caption)
-    if own:
-        return own(ax, table, caption)
-    return plots.win_rates(ax, table, float(makers["summary"]()["fair_share"].iloc[0]), caption)
+def _is_idle(key: str, points: Sequence[Point]) -> bool:
+    """Whether the points that differ in this key alone all played the same games."""
+    firsts: dict[str, Point] = {}
+    for point in points:
+        first = firsts.setdefault(json.dumps({**point.values, key: None}), point)
+        if not are_alike(first.tallies, point.tallies):
+            return False
+    return len(firsts) < len(points)

@@ -1,63 +1,121 @@
-"""Turns tallies into a result's tables."""
+"""Turns the tallies of a table, or of every pair, into the rows of a result's tables."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from dicesim.engine.fights import FightTally
 from dicesim.engine.outcome import DREW, STILL_IN, WON
+from dicesim.engine.pairs import Address
 from dicesim.engine.tally import WHOLE_WIN, Tally
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.cells import Labels
+from dicesim.studies.figures import Figure, Level, Row
 
-Row = dict[str, Any]
-NAMES = ("table", "overall", "summary", "seats", "lengths", "scores", "endings", "counters")
+# Each table's columns, for when it has no rows.
+EMPTY = {
+    "seats": ["seat", "games", "win_rate", "low", "high"],
+    "scores": ["entrant", "score", "games", "share", "low", "high"],
+    "counters": ["entrant", "counter", "mean", "low", "high"],
+}
+
+
+class ExactOdds(NamedTuple):
+    """Stands in for the tally of a fight that was worked out."""
+
+    chances: Sequence[float]
+    games: int = 0
+    digest: int = 0
+
+
+def table_names(kind: str) -> list[str]:
+    if kind == "combat":
+        return ["table"]
+    overall = ["overall"] if kind == "matchups" else []
+    return ["table", *overall, "summary", "seats", "lengths", "scores", "endings", "counters"]
+
+
+def rows_of(
+    name: str,
+    kind: str,
+    labels: Sequence[Labels],
+    tallies: Sequence[Any],
+    level: Level,
+    *,
+    whole: bool = False,
+) -> list[Row]:
+    """With `whole`, a distribution also has rows for the values that no game had."""
+    if kind == "combat":
+        return _fight_rows(labels[0], tallies[0], level)
+    tables = _GameTables(labels, tallies, level, paired=kind == "matchups", whole=whole)
+    return tables.makers()[name]()
+
+
+def fair_share(tallies: Sequence[Tally]) -> float:
+    """One win over the number of sides, which an alliance can change from game to game."""
+    by_sides = [sum(games) for games in zip(*(t.sides.tolist() for t in tallies), strict=True)]
+    total = sum(by_sides)
+    return float(sum(games / total / sides for sides, games in enumerate(by_sides) if games))
+
+
+def _fight_rows(labels: Labels, tally: FightTally | ExactOdds, level: Level) -> list[Row]:
+    if isinstance(tally, ExactOdds):
+        chances = [Estimate(chance, chance, chance) for chance in tally.chances]
+    else:
+        chances = [level.rate(int(count) / tally.games, tally.games) for count in tally.counts]
+    return [
+        Row({"outcome": name}, {"probability": Figure(p, tally.games, ((0, ("endings", k)),))})
+        for k, (name, p) in enumerate(zip(labels.endings, chances, strict=True))
+    ]
 
 
 class _Side(NamedTuple):
     """One entrant's part in one cell."""
 
-    labels: Labels
-    tally: Tally
+    cell: int
     place: int
-
-    @property
-    def name(self) -> str:
-        return self.labels.entrants[self.place]
+    name: str
+    tally: Tally
 
 
-class GameTables:
-    """The tables of `simulate`, from its one cell, or of `matchups`, from a cell for each pair."""
-
+class _GameTables:
     def __init__(
-        self, labels: Sequence[Labels], tallies: Sequence[Tally], confidence: float, *, paired: bool
+        self,
+        labels: Sequence[Labels],
+        tallies: Sequence[Tally],
+        level: Level,
+        *,
+        paired: bool,
+        whole: bool,
     ) -> None:
-        self._labels, self._tallies, self._confidence = labels[0], tallies, confidence
-        self._games = sum(tally.games for tally in tallies)
-        self._paired = paired
+        self._labels, self._tallies, self._level = labels, tallies, level
+        self._paired, self._whole = paired, whole
+        self._cells = range(len(tallies))
+        self._mean_lengths: dict[tuple[int, ...], Figure] = {}
         sides = [
-            _Side(cell, tally, place)
-            for cell, tally in zip(labels, tallies, strict=True)
-            for place in range(len(cell.entrants))
+            _Side(cell, place, name, tallies[cell])
+            for cell in self._cells
+            for place, name in enumerate(labels[cell].entrants)
         ]
         self._pairings: dict[tuple[str, str], _Side] = {}
         self._entrants = [[side] for side in sides]  # for each entrant, the sides that it played
         if paired:
             for side in reversed(sides):  # so that a mirror match is listed for its first entrant
-                self._pairings[side.name, side.labels.entrants[1 - side.place]] = side
-            self._names = list(dict.fromkeys(side.name for side in sides))
+                self._pairings[side.name, labels[side.cell].entrants[1 - side.place]] = side
+            names = list(dict.fromkeys(side.name for side in sides))
+            pairs = ((a, b) for a in names for b in names if (a, b) in self._pairings)
+            self._pairings = {pair: self._pairings[pair] for pair in pairs}
             self._entrants = [
-                [self._pairings[name, other] for other in self._names if other != name]
-                for name in self._names
+                [side for (a, b), side in self._pairings.items() if a == name != b]
+                for name in names
             ]
 
-    def makers(self) -> dict[str, Callable[[], pd.DataFrame]]:
+    def makers(self) -> dict[str, Callable[[], list[Row]]]:
         return {
             "table": self._matchups if self._paired else self._by_entrant,
-            **({"overall": self._by_entrant} if self._paired else {}),
+            "overall": self._by_entrant,
             "summary": self._summary,
             "seats": self._seats,
             "lengths": self._lengths,
@@ -66,136 +124,167 @@ class GameTables:
             "counters": self._counters,
         }
 
-    def _by_entrant(self) -> pd.DataFrame:
-        return pd.DataFrame([{"entrant": s[0].name, **self._record(s)} for s in self._entrants])
+    def _by_entrant(self) -> list[Row]:
+        return [Row({"entrant": sides[0].name}, self._record(sides)) for sides in self._entrants]
 
-    def _matchups(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"entrant": name, "opponent": other, **self._record([self._pairings[name, other]])}
-            for name in self._names
-            for other in self._names
-        )
+    def _matchups(self) -> list[Row]:
+        return [
+            Row({"entrant": a, "opponent": b}, self._record([side]), self._undecided([side.cell]))
+            for (a, b), side in self._pairings.items()
+        ]
 
-    def _record(self, sides: Sequence[_Side]) -> Row:
-        labels, _, place = sides[0]
-        games = sum(side.tally.games for side in sides)
-        standings = sum(side.tally.standings[:, side.place] for side in sides)
-        row = {
+    def _record(self, sides: Sequence[_Side]) -> dict[str, Any]:
+        labels, place = self._labels[sides[0].cell], sides[0].place
+        standings = np.sum([side.tally.standings[:, side.place] for side in sides], axis=0)
+        values = {
             "bot": labels.bots[place] if labels.bots else "",
-            "games": games,
-            "wins": int(standings[WON]),  # type: ignore[index]
-            "draws": int(standings[DREW]),  # type: ignore[index]
-            "unfinished": int(standings[STILL_IN]),  # type: ignore[index]
-            **_columns("win_rate", self._win_rate(sides)),
-            "mean_length": _moment([side.tally.lengths for side in sides], 1) / games,
+            "games": sum(side.tally.games for side in sides),
+            "wins": int(standings[WON]),
+            "draws": int(standings[DREW]),
+            "unfinished": int(standings[STILL_IN]),
+            "win_rate": self._win_rate(sides),
+            "mean_length": self._mean_length([side.cell for side in sides]),
         }
         if sides[0].tally.scores.size:
-            above = _moment([side.tally.scores[side.place] for side in sides], 1)
-            row["mean_score"] = (above + labels.lowest_score * games) / games
-        row |= {name: values[place] for name, values in (labels.columns or {}).items()}
-        return row | {f"mean_{c}": self._counter(sides, c).value for c in labels.row_counters}
+            scores = [side.tally.scores[side.place] for side in sides]
+            total, squares = (_moment(scores, power, labels.lowest_score) for power in (1, 2))
+            values["mean_score"] = self._mean(
+                total, squares, _parts(sides, "score"), (-np.inf, np.inf)
+            )
+        values |= {name: column[place] for name, column in labels.columns.items()}
+        return values | {f"mean_{name}": self._counter(sides, name) for name in labels.row_counters}
 
-    def _win_rate(self, sides: Sequence[_Side]) -> Estimate:
+    def _games_in(self, parts: Iterable[tuple[int, Address]]) -> int:
+        return sum(self._tallies[cell].games for cell, _ in parts)
+
+    def _rate(self, count: int, parts: Sequence[tuple[int, Address]], unit: int = 1) -> Figure:
+        games = self._games_in(parts)
+        return Figure(self._level.rate(count / (games * unit), games), games, tuple(parts), unit)
+
+    def _mean(
+        self,
+        total: int,
+        squares: int,
+        parts: Sequence[tuple[int, Address]],
+        bounds: tuple[float, float],
+    ) -> Figure:
+        games = self._games_in(parts)
+        estimate = intervals.mean(total, squares, games, self._level.confidence, bounds)
+        return Figure(estimate, games, tuple(parts))
+
+    def _everywhere(self, *address: Any) -> list[tuple[int, Address]]:
+        return [(cell, address) for cell in self._cells]
+
+    def _win_rate(self, sides: Sequence[_Side]) -> Figure:
         shares = sum(int(side.tally.shares[side.place]) for side in sides)
-        return self._rate(shares, sum(side.tally.games for side in sides), WHOLE_WIN)
+        return self._rate(shares, _parts(sides, "share"), WHOLE_WIN)
 
-    def _rate(self, count: int, games: int, unit: int = 1) -> Estimate:
-        return intervals.rate(count / (games * unit), games, self._confidence)
+    def _mean_length(self, cells: Sequence[int]) -> Figure:
+        if tuple(cells) not in self._mean_lengths:
+            lengths = [self._tallies[cell].lengths for cell in cells]
+            least, most = self._labels[0].lengths
+            parts = [(cell, ("length",)) for cell in cells]
+            figure = self._mean(_moment(lengths, 1), _moment(lengths, 2), parts, (least, most))
+            self._mean_lengths[tuple(cells)] = figure
+        return self._mean_lengths[tuple(cells)]
 
-    def _counter(self, sides: Sequence[_Side], name: str) -> Estimate:
-        counter = self._labels.counters.index(name)
+    def _undecided(self, cells: Sequence[int]) -> dict[str, Figure]:
+        return {
+            column: self._rate(
+                sum(getattr(self._tallies[cell], count) for cell in cells),
+                [(cell, (count,)) for cell in cells],
+            )
+            for column, count in (("draw_rate", "drawn"), ("unfinished_rate", "unfinished"))
+        }
+
+    def _counter(self, sides: Sequence[_Side], name: str) -> Figure:
+        counter = self._labels[0].counters.index(name)
         total = sum(int(side.tally.counter_sums[counter, side.place]) for side in sides)
         squares = sum(int(side.tally.counter_squares[counter, side.place]) for side in sides)
-        games = sum(side.tally.games for side in sides)
-        return intervals.mean(total, squares, games, self._confidence, (0, np.inf))
+        return self._mean(total, squares, _parts(sides, "counter", counter), (0, np.inf))
 
     def _pooled(self, field: str) -> list[int]:
         rows = (getattr(tally, field).tolist() for tally in self._tallies)
         return [sum(column) for column in zip(*rows, strict=True)]
 
-    def _fair_share(self) -> float:
-        """One win over the number of sides, which an alliance can change from game to game."""
-        by_sides = enumerate(self._pooled("sides"))
-        return sum(games / self._games / sides for sides, games in by_sides if games)
-
-    def _summary(self) -> pd.DataFrame:
-        fair, games = self._fair_share(), self._games
-        rates = [self._win_rate(sides).value for sides in self._entrants]
-        each = sum(side.tally.games for side in self._entrants[0])
-        figures = {"spread": intervals.spread(rates, fair, each, self._confidence)}
-        if self._labels.bots:
-            seats = self._pooled("seat_shares")
-            usual = sum(seats) / (len(seats) * games * WHOLE_WIN)  # not `fair` if teams are uneven
-            figures["first_seat_edge"] = self._rate(seats[0], games, WHOLE_WIN).shifted(-usual)
-        figures["draw_rate"] = self._rate(sum(t.drawn for t in self._tallies), games)
-        figures["unfinished_rate"] = self._rate(sum(t.unfinished for t in self._tallies), games)
-        total, squares = (_moment([t.lengths for t in self._tallies], power) for power in (1, 2))
-        least, most = self._labels.lengths
-        figures["mean_length"] = intervals.mean(
-            total, squares, games, self._confidence, (least, most)
-        )
-        row: Row = {"games": games, "fair_share": fair}
-        for name, estimate in figures.items():
-            row |= _columns(name, estimate, f"{name}_")
-        for group, members in ({} if self._paired else self._labels.groups or {}).items():
+    def _summary(self) -> list[Row]:
+        labels, games = self._labels[0], sum(tally.games for tally in self._tallies)
+        fair = fair_share(self._tallies)
+        values: dict[str, Any] = {"games": games, "fair_share": fair, "spread": self._spread(fair)}
+        if labels.bots:
+            values["first_seat_edge"] = self._first_seat_edge(games)
+        values |= self._undecided(self._cells) | {"mean_length": self._mean_length(self._cells)}
+        for group, members in {}.items() if self._paired else labels.groups.items():
             shares = sum(int(self._tallies[0].shares[member]) for member in members)
-            share = self._rate(shares, games, WHOLE_WIN) if members else Estimate(0.0, 0.0, 0.0)
-            row |= _columns(f"{group}_share", share, f"{group}_share_")
-            row[f"{group}_share_fair"] = len(members) / len(self._labels.entrants)
-        return pd.DataFrame([row])
+            share = self._rate(shares, self._everywhere("group", group), WHOLE_WIN)
+            nothing = share._replace(estimate=Estimate(0.0, 0.0, 0.0))
+            values[f"{group}_share"] = share if members else nothing
+            values[f"{group}_share_fair"] = len(members) / len(labels.entrants)
+        return [Row({}, values)]
 
-    def _seats(self) -> pd.DataFrame:
-        shares = self._pooled("seat_shares") if self._labels.bots else []
-        rows = (
-            (seat, self._games, *self._rate(share, self._games, WHOLE_WIN))
-            for seat, share in enumerate(shares, start=1)
+    def _spread(self, fair: float) -> Figure:
+        figures = [self._win_rate(sides) for sides in self._entrants]
+        rates, games = [figure.estimate.value for figure in figures], figures[0].games
+        spread = intervals.spread(rates, fair, games, self._level.confidence, self._level.rate)
+        return Figure(spread, games, tuple(self._everywhere("spread")))
+
+    def _first_seat_edge(self, games: int) -> Figure:
+        seats = self._pooled("seat_shares")
+        usual = sum(seats) / (len(seats) * games * WHOLE_WIN)  # not the fair share, if teams differ
+        first = self._rate(seats[0], self._everywhere("edge"), WHOLE_WIN)
+        return first._replace(estimate=first.estimate.shifted(-usual), unit=len(seats) * WHOLE_WIN)
+
+    def _seats(self) -> list[Row]:
+        shares = self._pooled("seat_shares") if self._labels[0].bots else []
+        rates = (
+            self._rate(n, self._everywhere("seat", k), WHOLE_WIN) for k, n in enumerate(shares)
         )
-        return pd.DataFrame(rows, columns=["seat", "games", "win_rate", "low", "high"])
+        return [
+            Row({"seat": seat}, {"games": rate.games, "win_rate": rate})
+            for seat, rate in enumerate(rates, start=1)
+        ]
 
-    def _distribution(self, keys: list[str], counts: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
-        """From rows of the keys, a count of games, and the games in all."""
-        rows = [(*key, games, *self._rate(games, total)) for *key, games, total in counts]
-        return pd.DataFrame(rows, columns=[*keys, "games", "share", "low", "high"])
+    def _share(self, keys: dict[str, Any], games: int, parts: Sequence[Any]) -> Row:
+        return Row(keys, {"games": games, "share": self._rate(games, parts)})
 
-    def _lengths(self) -> pd.DataFrame:
-        counts = enumerate(self._pooled("lengths"))
-        return self._distribution(["length"], ((k, n, self._games) for k, n in counts if n))
+    def _lengths(self) -> list[Row]:
+        return [
+            self._share({"length": length}, games, self._everywhere("lengths", length))
+            for length, games in enumerate(self._pooled("lengths"))
+            if games or self._whole
+        ]
 
-    def _endings(self) -> pd.DataFrame:
-        counts = zip(self._labels.endings, self._pooled("endings"), strict=True)
-        return self._distribution(["ending"], ((name, n, self._games) for name, n in counts))
+    def _endings(self) -> list[Row]:
+        counts = zip(self._labels[0].endings, self._pooled("endings"), strict=True)
+        return [
+            self._share({"ending": name}, games, self._everywhere("endings", number))
+            for number, (name, games) in enumerate(counts)
+        ]
 
-    def _scores(self) -> pd.DataFrame:
-        counts = []
+    def _scores(self) -> list[Row]:
+        rows = []
         for sides in self._entrants:
             by_score = np.sum([side.tally.scores[side.place] for side in sides], axis=0).tolist()
-            scores = enumerate(by_score, start=self._labels.lowest_score)
-            counts += [(sides[0].name, score, n, sum(by_score)) for score, n in scores if n]
-        return self._distribution(["entrant", "score"], counts)
+            for score, games in enumerate(by_score, start=self._labels[0].lowest_score):
+                if games or self._whole:
+                    parts = [(side.cell, ("scores", side.place, score)) for side in sides]
+                    rows.append(
+                        self._share({"entrant": sides[0].name, "score": score}, games, parts)
+                    )
+        return rows
 
-    def _counters(self) -> pd.DataFrame:
-        rows = [
-            (sides[0].name, counter, *self._counter(sides, counter))
+    def _counters(self) -> list[Row]:
+        return [
+            Row({"entrant": sides[0].name, "counter": name}, {"mean": self._counter(sides, name)})
             for sides in self._entrants
-            for counter in self._labels.counters
+            for name in self._labels[0].counters
         ]
-        return pd.DataFrame(rows, columns=["entrant", "counter", "mean", "low", "high"])
 
 
-def rolled_fight_table(labels: Labels, tally: FightTally, confidence: float) -> pd.DataFrame:
-    rates = (intervals.rate(int(n) / tally.games, tally.games, confidence) for n in tally.counts)
-    return fight_table(labels, rates)
+def _parts(sides: Iterable[_Side], *address: Any) -> list[tuple[int, Address]]:
+    return [(side.cell, (*address, side.place)) for side in sides]
 
 
-def fight_table(labels: Labels, chances: Iterable[Estimate]) -> pd.DataFrame:
-    rows = [(outcome, *chance) for outcome, chance in zip(labels.endings, chances, strict=True)]
-    return pd.DataFrame(rows, columns=["outcome", "probability", "low", "high"])
-
-
-def _columns(name: str, estimate: Estimate, prefix: str = "") -> Row:
-    return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
-
-
-def _moment(histograms: Iterable[np.ndarray[Any, Any]], power: int) -> int:
+def _moment(histograms: Iterable[np.ndarray[Any, Any]], power: int, start: int = 0) -> int:
     """The sum of a power of the values counted, in Python's unbounded integers."""
-    return sum(int(h[k]) * int(k) ** power for h in histograms for k in np.flatnonzero(h))
+    return sum(int(h[k]) * (int(k) + start) ** power for h in histograms for k in np.flatnonzero(h))

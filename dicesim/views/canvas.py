@@ -1,21 +1,29 @@
 """What every plot shares: its axes, colours, title, footnote and file."""
 
 import textwrap
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.font_manager import fontManager
 
-from dicesim.errors import InputError
+from dicesim.errors import InputError, ResultWarning
 from dicesim.files.writing import check_writable, replacing
 from dicesim.views.caption import Caption
 
 # From Okabe and Ito's palette, and a blue-to-red scale; both are safe for colour-blind readers.
 BLUE, GREY = "#0072B2", "#595959"
-DIVERGING = "RdBu_r"
+PALETTE = (BLUE, "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999933")
+MARKERS = "os^Dv<>P"
+DIVERGING, SEQUENTIAL = "RdBu_r", "Blues"
+FAIR_LINE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+# For the scripts that the usual font lacks: on Linux, macOS and Windows.
+_FALLBACKS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 _LONGEST_LABEL = 28
 _FOOTNOTE_LETTERS_PER_INCH = 15
 
@@ -66,10 +74,18 @@ def check_plot_path(path: str) -> str:
 
 def save(path: str, draw: Callable[[], Axes]) -> None:
     kind = check_plot_path(path)
-    figure = draw().get_figure(root=True)
-    assert figure is not None
-    try:
-        with replacing(path) as draft:
-            figure.savefig(draft, format=kind, dpi=150, bbox_inches="tight")
-    finally:
-        plt.close(figure)
+    installed = {font.name for font in fontManager.ttflist}
+    fonts = [*plt.rcParams["font.family"], *(name for name in _FALLBACKS if name in installed)]
+    with plt.rc_context({"font.family": fonts}), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph")
+        figure = draw().get_figure(root=True)
+        assert figure is not None
+        try:
+            with replacing(path) as draft:
+                figure.savefig(draft, format=kind, dpi=150, bbox_inches="tight")
+        finally:
+            plt.close(figure)
+    no_font = "no installed font has all the letters of these names, so some are drawn as boxes."
+    texts = (no_font if "Glyph" in str(one.message) else str(one.message) for one in caught)
+    for text in dict.fromkeys(texts):
+        warnings.warn(text, ResultWarning, stacklevel=3)

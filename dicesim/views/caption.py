@@ -1,7 +1,7 @@
 """The words that go with every table and plot: what was played, by which bots, and how often."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ class Caption:
     changes: str  # the rules that differ from the defaults; may be empty
     confidence: float | None  # None for exact odds
     length_unit: str
+    keys: tuple[str, ...]  # those that a sweep varies
     seats_are_tied: bool  # to entrants or bots that differ, so that a seat's rate is theirs too
 
     @property
@@ -32,46 +33,77 @@ def caption_for(
     *,
     title: str,
     length_unit: str,
-    defaults: Mapping[str, Any],
+    changes: Sequence[str],
     sides: Sequence[str],
 ) -> Caption:
-    kind, games = request["kind"], request["games"]
-    questions = {
-        "simulate": "who wins how often?",
-        "matchups": "who beats whom?",
-        "combat": f"what if {sides[0]} attacks {sides[-1]}?",
-    }
-    if request.get("exact"):
-        method = "Exact odds."
-    else:
-        noun = ("fight" if kind == "combat" else "game") + "s" * (games != 1)
-        parts = [f"{games:,} {noun}" + " for each pair" * (kind == "matchups")]
-        bots = request.get("bots")
-        if bots:
-            parts.append(f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {'/'.join(bots)}")
-            parts.append("seats rotated" if request["seating"] == "rotate" else "fixed seats")
-        method = ", ".join([*parts, f"seed {request['seed']}."])
-    changes = ", ".join(
-        change if len(change) <= _LONGEST_CHANGE else f"{change[:30]}...{change[-40:]}"
-        for change in changed_rules(request["rules"], defaults)
-    )
+    rules = ", ".join(map(_shortened, changes))
     return Caption(
         title=title,
-        question=questions[kind],
-        method=method,
-        changes=changes and f"Rules: {changes}.",
+        question=_question(request, sides),
+        method="Exact odds." if request.get("exact") else _method(request),
+        changes=rules and f"Rules: {rules}.",
         confidence=None if request.get("exact") else request["confidence"],
         length_unit=length_unit,
+        keys=tuple(request.get("vary", ())),
         seats_are_tied=request.get("seating") == "fixed"
         and len(set(zip(request["entrants"], request["bots"], strict=False))) > 1,
     )
 
 
-def changed_rules(rules: Mapping[str, Any], defaults: Any, prefix: str = "") -> Iterator[str]:
-    for key, value in rules.items():
-        usual = defaults.get(key) if isinstance(defaults, Mapping) else None
-        if isinstance(value, Mapping):
-            yield from changed_rules(value, usual, f"{prefix}{key}.")
-        elif value != usual:
-            text = value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
-            yield f"{prefix}{key}={text}"
+def _question(request: Mapping[str, Any], sides: Sequence[str]) -> str:
+    fight = f"{sides[0]} attacks {sides[-1]}"
+    when = f" when {fight}" if request["kind"] == "combat" else ""
+    if "change" in request:
+        changes = (_shortened(setting(*change)) for change in request["change"].items())
+        return f"what does {' with '.join(changes) or 'the change'} do{when}?"
+    if "vary" in request:
+        return f"what moves with {' and '.join(request['vary'])}{when}?"
+    return {
+        "simulate": "who wins how often?",
+        "matchups": "who beats whom?",
+        "combat": f"what if {fight}?",
+    }[request["kind"]]
+
+
+def _method(request: Mapping[str, Any]) -> str:
+    kind, games, vary = request["kind"], request["games"], request.get("vary", {})
+    noun = ("fight" if kind == "combat" else "game") + "s" * (games != 1)
+    each = " and ".join(["pair"] * (kind == "matchups") + ["point"] * bool(vary))
+    count = f"{'Up to ' * bool(vary and request['precision'])}{games:,} {noun}"
+    parts = [count + (f" for each {each}" if each else "")]
+    parts += ["before and after on the same dice"] * ("change" in request)
+    bots = request.get("bots")
+    if bots and "bots" not in vary:
+        parts.append(f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {'/'.join(bots)}")
+    if bots:
+        fixed = "fixed seats" + " (the one listed first starts)" * (kind == "matchups")
+        parts.append("seats rotated" if request["seating"] == "rotate" else fixed)
+    return ", ".join([*parts, f"seed {request['seed']}."])
+
+
+def _shortened(change: str) -> str:
+    return change if len(change) <= _LONGEST_CHANGE else f"{change[:30]}...{change[-40:]}"
+
+
+def as_typed(value: Any) -> str:
+    """A value as `--set` takes it."""
+    if value is None or isinstance(value, str):
+        return "none" if value is None else value
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def setting(key: str, value: Any) -> str:
+    return f"{key}={as_typed(value)}"
+
+
+def differing(old: Any, new: Any, prefix: str = "") -> dict[str, tuple[Any, Any]]:
+    """By dotted key, the values that differ between two nested tables."""
+    if not isinstance(old, Mapping) and not isinstance(new, Mapping):
+        return {} if old == new else {prefix.removesuffix("."): (old, new)}
+    old, new = (side if isinstance(side, Mapping) else {} for side in (old, new))
+    inner = (differing(old.get(key), new.get(key), f"{prefix}{key}.") for key in {**new, **old})
+    return {key: pair for found in inner for key, pair in found.items()}
+
+
+def changed_rules(rules: Mapping[str, Any], defaults: Mapping[str, Any]) -> list[str]:
+    return [setting(key, now) for key, (_, now) in differing(defaults, rules).items()]

@@ -23,3 +23,8 @@ def figure(value: float, places: int, *, percent: bool, signed: bool = False) ->
 
 def span(low: float, high: float, places: int, *, percent: bool, signed: bool = False) -> str:
     return " to ".join(figure(end, places, percent=percent, signed=signed) for end in (low, high))
+
+
+def is_rate(column: str) -> bool:
+    """Whether a figure is shown as a percentage."""
+    return column != "mean" and not column.startswith("mean_")

@@ -1,4 +1,4 @@
-"""The plots that suit any game: win rates, a matchup heat map, and a fight's outcomes."""
+"""The plots that suit any game: win rates, matchups, a fight's outcomes, and differences."""
 
 import numpy as np
 import pandas as pd
@@ -6,11 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from dicesim.engine.names import numbered
+from dicesim.errors import InputError
 from dicesim.views import canvas
 from dicesim.views.caption import Caption
-from dicesim.views.figures import figure, places_for
+from dicesim.views.figures import figure, is_rate, places_for
 
 _MOST_ANNOTATED = 12
+_MOST_DOTS = 24
 _NARROWEST_SCALE = 0.1  # so that noise in a fair game does not get strong colours
 
 
@@ -20,7 +22,7 @@ def win_rates(ax: Axes | None, table: pd.DataFrame, fair: float, caption: Captio
     if table["bot"].nunique() > 1:
         names = [f"{name}, {bot}" for name, bot in zip(names, table["bot"], strict=True)]
     _bars(ax, names, table, "win_rate")
-    ax.axvline(fair, color=canvas.GREY, linestyle="--", linewidth=1)
+    ax.axvline(fair, **canvas.FAIR_LINE)
     ax.set_xlabel("Win rate")
     ax.set_ylabel("Entrant")
     return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s. Dashed: the fair share.")
@@ -56,6 +58,8 @@ def _bars(ax: Axes, names: list[str], table: pd.DataFrame, column: str) -> None:
 def heat_map(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     names = [canvas.label(name) for name in table["entrant"].unique()]
     size = len(names)
+    if table["bot"].nunique() > 1:
+        names = [f"{name}, {bot}" for name, bot in zip(names, table["bot"][::size], strict=True)]
     side = min(3.2 + 0.65 * size, 14)
     ax = canvas.axes_or_new(ax, side + 1.4, side)
     rates, low, high = (
@@ -83,3 +87,36 @@ def heat_map(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     scale.set_label("The entrant's win rate (the line is fair)")
     scale.ax.axhline(0.5, color="black", linewidth=1)
     return canvas.finish(ax, caption, remark)
+
+
+def differences(ax: Axes | None, name: str, table: pd.DataFrame, caption: Caption) -> Axes:
+    if table.empty:
+        raise InputError(f"{caption.title} has no {name} to draw.")
+    if name == "summary":
+        table = table[table["figure"].map(is_rate)]
+    if "opponent" in table:  # Each pair once, and no mirrors.
+        place = {entrant: k for k, entrant in enumerate(table["entrant"].unique())}
+        table = table[table["entrant"].map(place) < table["opponent"].map(place)]
+    remark = ""
+    if len(table) > _MOST_DOTS:
+        remark = f"The {_MOST_DOTS} largest of {len(table):,}. "
+        table = table.loc[table["difference"].abs().nlargest(_MOST_DOTS).index]
+        table = table.sort_values("difference", ascending=False)
+    keys = table.iloc[:, :-5]
+    joint = " against " if "opponent" in table else ", "
+    names = [joint.join(canvas.label(str(key)) for key in row) for row in keys.to_numpy()]
+    ax = canvas.axes_or_new(ax, 8, 2.2 + 0.32 * len(table))
+    scale = 1 if name == "counters" else 100
+    values, low, high = (scale * table[c].to_numpy() for c in ("difference", "low", "high"))
+    rows = np.arange(len(table))
+    ax.errorbar(values, rows, xerr=[values - low, high - values], fmt="o", color=canvas.BLUE)
+    ax.axvline(0, **canvas.FAIR_LINE)
+    ax.set_yticks(rows, numbered(names))
+    ax.set_ylim(len(table) - 0.4, -0.6)
+    ax.grid(axis="y", color="#eeeeee")
+    ax.set_axisbelow(True)
+    ax.set_xlabel("After less before" + (", in percentage points" if scale > 1 else ""))
+    ax.set_ylabel(joint.join(keys.columns).capitalize())
+    ax.spines[["top", "right"]].set_visible(False)
+    remark += f"Whiskers: paired {caption.interval}s. " if caption.confidence else ""
+    return canvas.finish(ax, caption, f"{remark}Dashed: no change.")

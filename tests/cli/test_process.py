@@ -72,3 +72,4 @@ def test_a_reader_that_goes_away_causes_no_traceback():
     with subprocess.Popen([*COMMAND, "replay", "dice-world-war"], **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 141

@@ -34,6 +34,11 @@ def test_dotted_keys_and_nested_tables_are_the_same():
     assert nested == in_force(rules={"powers.aggro.bonus": 1}) != in_force()
 
 
+def test_a_number_may_be_in_quotes_or_written_as_a_count():
+    rules = in_force("dice-world-war", rules={"power_scale": "0.25"}, set="power_unit=2M")
+    assert (rules["power_scale"], rules["power_unit"]) == (0.25, 2_000_000)
+
+
 def test_a_choice_ignores_case():
     assert in_force(set="match=Exact")["match"] == "exact"
 
@@ -63,7 +68,8 @@ def test_a_path_in_a_rules_file_starts_from_that_file(write):
         ("shield_overflow=2", "must be true or false"),
         ("match=exakt", 'Did you mean "exact"?'),
         ("teams=[[1,2],[2,3]]", "entrant 2 is listed twice"),
-        ("teams=1", "teams must be a list"),
+        ("teams=1", "teams must be written as [[1, 3], [2, 4]]"),
+        ("powers.aggro=2", "such as powers.aggro.bonus"),
         ("max_units", "--set takes KEY=VALUE"),
     ],
 )

@@ -1,10 +1,12 @@
 """A result depends on the games alone, never on how they were shared out."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 
 import dicesim
-from dicesim.engine.runner import Work, play_all
+from dicesim.engine.runner import Job, Threads, play_all
 from dicesim.studies.cells import cells_of
 from dicesim.studies.request import make_request
 
@@ -39,22 +41,32 @@ def test_exactly_the_games_asked_for_give_one_table_on_any_threads(study, games)
 def test_some_games_and_then_more_equal_all_at_once(name):
     kind, game, entrants = CELLS[name]
     (cell,) = cells_of(make_request(kind, game, entrants=entrants))
-    play = cell.work(range(2_500)).play
-    parts = play(range(1_033, 2_500)).tally
-    parts.merge(play(range(1_033)).tally)
-    whole = play(range(2_500)).tally
+    parts = cell.play(range(1_033, 2_500)).tally.plus(cell.play(range(1_033)).tally)
+    whole = cell.play(range(2_500)).tally
     assert whole.games == 2_500
     assert all(np.array_equal(a, b) for a, b in zip(parts, whole, strict=True))
 
 
+class Counting:
+    def __init__(self, play=len):
+        self.play = lambda chunk, keep: play(chunk)
+
+    def prepare(self):
+        pass
+
+    def largest_chunk(self, keep):
+        return 64
+
+
 def test_chunks_come_in_order_and_within_their_limit():
-    works = [Work(len, range(5, 1_005), 64), Work(len, range(3), 64)]
-    chunks = list(play_all(works, threads=3))
-    played = [(number, index) for number, chunk, _ in chunks for index in chunk]
+    jobs = [Job(Counting(), range(5, 1_005), tag=0), Job(Counting(), range(3), tag=1)]
+    with closing(Threads(3)) as crew:
+        chunks = list(play_all(jobs, crew))
+    played = [(job.tag, index) for job, chunk, _ in chunks for index in chunk]
     assert played == [(0, k) for k in range(5, 1_005)] + [(1, k) for k in range(3)]
     assert max(size for *_, size in chunks) <= 64
 
 
 def test_an_error_in_a_thread_reaches_the_caller():
-    with pytest.raises(ZeroDivisionError):
-        list(play_all([Work(lambda chunk: 1 / 0, range(10), 10)], threads=2))
+    with closing(Threads(2)) as crew, pytest.raises(ZeroDivisionError):
+        list(play_all([Job(Counting(lambda chunk: 1 / 0), range(10))], crew))

@@ -78,6 +78,7 @@ def test_a_file_is_read_however_it_was_saved(write, content):
         ("name;population;lat\nA;5;1,200\nB;1.200;1.5\nC;5;1,5", None),
         ("name,population,lat\nA,1,200,000,5", "row 2: more cells than the header"),
         ('name,population,lat\n"A,1,5\nB,2,3', "row 2: a quote"),
+        ('name,population,lat\n"A,1,5\n', "row 2: a quote"),
         ("name,population,lat\nA,1.5,5", 'row 2: population "1.5" is not a whole number'),
         ("name,population,lat\nA,inf,5", 'row 2: population "inf" is not a number'),
         ("name;population;lat\nA;1.000;5", 'row 2: population "1.000" could be 1 or 1000'),

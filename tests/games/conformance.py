@@ -39,7 +39,7 @@ def assert_all_builds_agree(game, *, plainly=2, **options):
     request = make_request("simulate", game, **options)
 
     def compiled(games):
-        return cells_of(request)[0].work(games).play(games).tally
+        return cells_of(request)[0].play(games).tally
 
     few, many = range(5, 5 + plainly), range(60)
     with mock.patch.object(numba.config, "BOUNDSCHECK", 1):

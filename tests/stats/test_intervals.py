@@ -1,5 +1,7 @@
 """Each kind of interval against an outside formula, and its coverage by seeded simulation."""
 
+import itertools
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -51,8 +53,8 @@ def test_the_spreads_interval_covers_also_in_a_fair_game(rates):
     assert coverage(estimates, max(abs(rate - fair) for rate in rates)) >= 0.95 - SLACK
 
 
-def test_looks_are_whole_rotations_and_end_where_any_rate_is_precise_enough():
-    looks = list(stopping.looks(0.002, 0.95, rotation=12))
+def test_looks_are_whole_rotations_and_one_is_where_any_rate_is_precise_enough():
+    looks = list(itertools.takewhile(lambda n: n < 250_000, stopping.looks(0.002, 0.95, 12)))
     assert looks == sorted(set(looks))
     assert all(games % 12 == 0 for games in looks)
     margins = [intervals.rate(p, looks[-1], 0.95).margin for p in np.linspace(0, 1, 1_001)]
@@ -60,7 +62,10 @@ def test_looks_are_whole_rotations_and_end_where_any_rate_is_precise_enough():
 
 
 def test_stopping_at_a_precision_keeps_the_coverage():
-    generator, looks = np.random.default_rng(0), list(stopping.looks(0.01, 0.95, 1))
+    generator, looks = (
+        np.random.default_rng(0),
+        list(itertools.islice(stopping.looks(0.01, 0.95, 1), 15)),
+    )
     wins = generator.binomial(np.diff([0, *looks]), 0.1, (TRIALS, len(looks))).cumsum(axis=1)
     estimates = []
     for row in wins:

@@ -47,7 +47,7 @@ def test_each_country_has_the_colour_of_its_rate_whatever_the_order_of_the_rows(
     )
     markers = next(c for c in result.plot().collections if isinstance(c, PathCollection))
     times_fair = 4 * result.table["win_rate"].to_numpy()[::-1]
-    assert np.allclose(markers.get_facecolors(), colormaps["RdBu_r"]((np.log2(times_fair) + 3) / 6))
+    assert np.allclose(markers.get_facecolors(), colormaps["RdBu_r"]((np.log2(times_fair) + 1) / 2))
 
 
 @pytest.mark.parametrize(

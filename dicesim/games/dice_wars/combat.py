@@ -75,4 +75,4 @@ def _exact(attack: _Attack) -> list[float]:
     return [float(outcome == _resolve(plain(attack))) for outcome in range(len(_OUTCOMES))]
 
 
-COMBAT = Combat(_OUTCOMES, _prepare, _fight, _exact)
+COMBAT = Combat(_OUTCOMES, _prepare, _fight, _exact, has_chance=False)

@@ -1,5 +1,6 @@
 """The decks of Dice Wars: those in the box, and a designer's own."""
 
+import dataclasses
 import re
 import typing
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from pathlib import Path
 from dicesim.engine.names import is_file, look_up
 from dicesim.engine.rules import Changes, resolve
 from dicesim.errors import InputError, quoted
-from dicesim.files.tables import Column, read_table
+from dicesim.files.tables import Column, Row, read_table
 from dicesim.files.toml import read_toml
 from dicesim.games.dice_wars.rules import (
     MAX_PILE,
@@ -41,7 +42,13 @@ _MAX_ROWS = 1_000
 _COLUMNS = (
     Column("kind", aliases=("type",)),
     Column("value", bounds=(1, MAX_VALUE), whole=True),
-    Column("count", False, (0, MAX_PILE), whole=True, aliases=("copies", "quantity", "qty")),
+    Column(
+        "count",
+        False,
+        (0, MAX_PILE),
+        whole=True,
+        aliases=("copies", "quantity", "qty", "number", "amount"),
+    ),
     Column("power", required=False, aliases=("deck_power",)),
 )
 
@@ -52,6 +59,7 @@ class DeckList:
     power: str
     units: tuple[Card, ...]  # from the lowest value up
     gear: tuple[Card, ...]
+    notes: tuple[str, ...] = ()
 
 
 class _DeckFile(OwnDeck):
@@ -86,24 +94,38 @@ def _read_deck(path: str) -> DeckList:
 
 def _own_deck(name: str, own: OwnDeck, place: str) -> DeckList:
     power: str | None = own.power
-    cards = _USUAL_CARDS
+    cards, notes = _USUAL_CARDS, list[str]()
     if own.cards is not None:
         cards = [(entry.value, entry.kind) for entry in own.cards for _ in range(entry.count)]
     elif own.file is not None:
-        cards, power_in_file = _read_cards(own.file)
+        rows = read_table(own.file, _COLUMNS, _MAX_ROWS, "rows of cards")
+        cards, power_in_file = _cards_in(rows)
+        notes = _doubts_about(name, rows)
         power = power or power_in_file
     if power is None:
         raise InputError(
             f"{place}: the deck has no power. Give it one of {', '.join(POWERS)}; "
             'in a table, write it in a column "power".'
         )
-    return _checked(name, power, cards, place)
+    return dataclasses.replace(_checked(name, power, cards, place), notes=tuple(notes))
 
 
-def _read_cards(path: str) -> tuple[list[Card], str | None]:
+def _doubts_about(name: str, rows: Sequence[Row]) -> list[str]:
+    """Copies under a heading that is not known would be dropped in silence."""
+    if any("count" in row.numbers for row in rows):
+        return []
+    return [
+        f"the deck {quoted(name)} has one card for each row. If {quoted(other)} gives the copies, "
+        'call that column "count".'
+        for other in rows[0].others
+        if any(row.others[other].isdecimal() for row in rows)
+    ][:1]
+
+
+def _cards_in(rows: Sequence[Row]) -> tuple[list[Card], str | None]:
     cards: list[Card] = []
     power = None
-    for row in read_table(path, _COLUMNS, _MAX_ROWS, "rows of cards"):
+    for row in rows:
         try:
             singular = re.sub("(?i)(?<=hero)es$|s$", "", row.text["kind"])
             (kind,) = look_up("kind of card", [singular], {k: k for k in KINDS})

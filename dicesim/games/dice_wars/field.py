@@ -109,12 +109,14 @@ def _deck_at(state: State, rules: Packed, place: int) -> Deck:
 def destroy(state: State, place: int, victor: Player) -> None:
     seat = place // MAX_UNITS
     owner = state.players[seat]
-    owner.discards |= only(state.units[place].card)
+    card = only(state.units[place].card)
+    state.last_fall = state.last_fall if owner.fallen & card else state.turn
+    owner.fallen |= card
+    owner.discards |= card
     owner.counters[UNITS_LOST] += 1
     victor.counters[UNITS_DESTROYED] += 1
     state.units[place].takes = 0
     state.fielded &= ~only(place)
-    state.last_fall = state.turn
     if not owner.unit_pile | owner.unit_hand | state.fielded & owner.places:
         tell.out_of_units(seat)
         state.still_in &= ~only(seat)

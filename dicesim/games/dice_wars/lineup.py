@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dicesim.engine.bitsets import set_of
 from dicesim.engine.contract import Lineup
 from dicesim.engine.rules import pack
-from dicesim.errors import InputError
+from dicesim.errors import InputError, quoted
 from dicesim.games.dice_wars.decks import IN_THE_BOX, POWERS, DeckList, find_decks
 from dicesim.games.dice_wars.rules import MAX_VALUE, DiceWarsRules
 from dicesim.games.dice_wars.state import Deck, Packed
@@ -22,7 +22,12 @@ def line_up(rules: DiceWarsRules, names: Sequence[str]) -> Lineup:
     for entrant, deck in enumerate(decks):
         _pack_deck(packed.decks[entrant], deck, rules)
         packed.decks[entrant].team = next((team[0] for team in teams if entrant in team), entrant)
-    notes = []
+    notes = [note for deck in decks for note in deck.notes]
+    notes += [
+        f"no unit of {quoted(deck.name)} is low enough to be played with a die."
+        for deck in decks
+        if deck.units[0][0] > rules.die_sides
+    ]
     if rules.alliance_turns is not None and not teams:
         notes.append("alliance_turns has no effect, since there are no teams.")
     return Lineup(
@@ -30,8 +35,17 @@ def line_up(rules: DiceWarsRules, names: Sequence[str]) -> Lineup:
         packed=packed,
         lengths=range(1, rules.max_turns + 1),
         teams=teams,
+        columns={"team": [_team_of(entrant, teams) for entrant in range(len(decks))]}
+        if teams
+        else {},
         notes=tuple(notes),
     )
+
+
+def _team_of(entrant: int, teams: Sequence[Sequence[int]]) -> str:
+    """As the places of its members, such as "1+3"."""
+    team = next((team for team in teams if entrant in team), [entrant])
+    return "+".join(str(member + 1) for member in team)
 
 
 def pack_rules(rules: DiceWarsRules) -> Packed:

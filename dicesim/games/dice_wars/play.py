@@ -44,7 +44,7 @@ def setup(state: State, rules: Packed, seating: Array[int], chance: Stream) -> N
         player, deck = state.players[seat], rules.decks[seating[seat]]
         player.entrant = seating[seat]
         player.unit_pile, player.gear_pile = deck.units_up_to[MAX_VALUE], deck.gear_up_to[MAX_VALUE]
-        player.unit_hand = player.gear_hand = player.discards = 0
+        player.unit_hand = player.gear_hand = player.discards = player.fallen = 0
         player.places = shift_left(only(rules.max_units) - 1, seat * MAX_UNITS)
         for counter in range(_COUNTERS):
             player.counters[counter] = 0

@@ -57,6 +57,7 @@ class DiceWarsRules(Rules):
         [],
         "Partners, by place in the list of entrants, such as [[1, 3], [2, 4]]. They cannot "
         "target each other, and they win together",
+        example=" = [[1, 3], [2, 4]]",
     )
     alliance_turns: int | None = rule(
         None, "Turns after which the teams dissolve; unset, they last", 0, 10_000, " = 12"

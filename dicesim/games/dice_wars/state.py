@@ -84,6 +84,7 @@ class Player(Record):
     unit_hand: int
     gear_hand: int
     discards: int  # units only, since gear never comes back
+    fallen: int  # the units that have ever been discarded
     places: int  # the set of the places on this player's field
     partners: int  # a set of seats, with the player's own
     enemy_places: int
@@ -98,7 +99,7 @@ class State(Record):
     still_in: int  # a set of seats
     last_in: int  # those that were in before the latest attack
     ending: int
-    last_fall: int  # the turn in which a unit was last destroyed
+    last_fall: int  # the latest turn in which a unit fell that had never fallen before
     fielded: int  # the set of the places that hold a unit
     ready: int  # the active player's units that may yet attack
     rerolls_left: int

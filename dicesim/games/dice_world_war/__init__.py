@@ -1,6 +1,6 @@
 """Dice World War: clash by clash, nations swallow each other until one rules the world."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dicesim.engine.contract import Game
 from dicesim.games.dice_world_war import lineup, war
@@ -8,7 +8,7 @@ from dicesim.games.dice_world_war.combat import COMBAT
 from dicesim.games.dice_world_war.rules import MAX_COUNTRIES, WorldWarRules
 from dicesim.games.dice_world_war.state import COUNTERS, State
 from dicesim.games.dice_world_war.tell import Chronicle
-from dicesim.games.dice_world_war.world import World
+from dicesim.games.dice_world_war.world import world_from
 from dicesim.views.caption import Caption
 
 if TYPE_CHECKING:
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _plot(ax: "Axes | None", table: "pd.DataFrame", caption: Caption, details: World) -> "Axes":
+def _plot(ax: "Axes | None", table: "pd.DataFrame", caption: Caption, sketch: Any) -> "Axes":
     from dicesim.games.dice_world_war.world_map import draw_map  # matplotlib is slow to import
 
-    return draw_map(ax, table, caption, details)
+    return draw_map(ax, table, caption, world_from(sketch))
 
 
 GAME = Game(

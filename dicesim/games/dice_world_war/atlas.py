@@ -9,6 +9,7 @@ import numpy as np
 
 _DATA = Path(__file__).parent / "data"
 WORLD_FILE = _DATA / "world.csv"
+_EVERYDAY = {"GBR": ["UK", "Britain"], "USA": ["US"], "NLD": ["Holland"], "ARE": ["UAE"]}
 
 
 def _json(name: str) -> Any:
@@ -18,7 +19,8 @@ def _json(name: str) -> Any:
 @functools.cache
 def other_names() -> dict[str, list[str]]:
     """By code, in the order of the rows and columns of `metres`."""
-    return dict(_json("names.json"))
+    names = _json("names.json")
+    return {code: [*others, *_EVERYDAY.get(code, ())] for code, others in names.items()}
 
 
 @functools.cache

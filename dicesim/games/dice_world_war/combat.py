@@ -40,7 +40,7 @@ def _side(world: World, text: str) -> tuple[str, int]:
     """A nation by its name, or else a bare population."""
     if looks_like_count(text) and text.casefold() not in map(str.casefold, names_in(world)):
         people = parse_count(text, "a population", 0, MAX_POPULATION)
-        return f"{people:,} people", people
+        return f"a nation of {people:,}", people
     (nation,) = find_nations(world, [text])
     return world[nation].name, populations_of(world)[nation]
 

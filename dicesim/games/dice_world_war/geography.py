@@ -4,9 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dicesim.engine.plain import plain
 from dicesim.games.dice_world_war import atlas
-from dicesim.games.dice_world_war.clash import muster
 from dicesim.games.dice_world_war.state import COUNTRY_SPAN, END_OF_LIST, NO_LAND_MASS, Packed
 from dicesim.games.dice_world_war.world import World
 
@@ -49,37 +47,37 @@ def land_masses(world: World) -> list[list[int]]:
     return masses
 
 
-def pack_world(packed: Packed, world: World) -> None:
-    size = packed.size = len(world)
-    countries: Any = packed.countries
-    for number, country in enumerate(world):
-        muster(plain(countries[number].might), plain(packed.clash), country.population)
-    countries["ruler"][:size] = [country.ruler for country in world]
-    countries["land_mass"][:size] = NO_LAND_MASS
-    _pack_borders(packed, world)
+class Geography:
+    """A world's borders and distances as the kernels read them, whatever the rules."""
 
-    masses, surveyor = land_masses(world), Surveyor(world)
-    packed.land_masses = len(masses)
-    nearest: Any = packed.nearest
-    for number, mass in enumerate(masses):
-        countries["land_mass"][mass[0]] = number
-        lengths = np.min([surveyor.millimetres_from(country) for country in mass], axis=0)
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._across = list(range(len(world)))
+        self._next_link = [END_OF_LIST] * len(world)
+        self._last_links = [self._link(number) for number in range(len(world))]
+        self._masses = land_masses(world)
+        surveyor = Surveyor(world)
+        lengths = [np.min([surveyor.millimetres_from(c) for c in m], axis=0) for m in self._masses]
         # Sorting by this sends equal distances to the country listed first.
-        entries = lengths * COUNTRY_SPAN + np.arange(size)
-        nearest[number * size : (number + 1) * size] = np.sort(entries)
+        self._nearest = np.sort(np.array(lengths) * COUNTRY_SPAN + np.arange(len(world))).ravel()
 
-
-def _pack_borders(packed: Packed, world: World) -> None:
-    across = list(range(len(world)))
-    next_link = [END_OF_LIST] * len(world)
-    for number, country in enumerate(world):
+    def _link(self, number: int) -> int:
         last = number
-        for neighbour in country.neighbours:
-            next_link[last] = len(across)
-            last = len(across)
-            across.append(neighbour)
-            next_link.append(END_OF_LIST)
-        packed.countries[number].last_link = last
-    packed.links = len(across)
-    np.asarray(packed.across)[: len(across)] = across
-    np.asarray(packed.next_link)[: len(across)] = next_link
+        for neighbour in self._world[number].neighbours:
+            self._next_link[last] = len(self._across)
+            last = len(self._across)
+            self._across.append(neighbour)
+            self._next_link.append(END_OF_LIST)
+        return last
+
+    def pack_into(self, packed: Packed) -> None:
+        packed.size, packed.links = len(self._world), len(self._across)
+        packed.land_masses = len(self._masses)
+        countries = np.asarray(packed.countries)[: len(self._world)]
+        countries["ruler"] = [country.ruler for country in self._world]
+        countries["last_link"] = self._last_links
+        countries["land_mass"] = NO_LAND_MASS
+        countries["land_mass"][[mass[0] for mass in self._masses]] = range(len(self._masses))
+        np.asarray(packed.across)[: packed.links] = self._across
+        np.asarray(packed.next_link)[: packed.links] = self._next_link
+        np.asarray(packed.nearest)[: len(self._nearest)] = self._nearest

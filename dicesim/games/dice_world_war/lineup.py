@@ -1,18 +1,30 @@
 """Sets a world up for war, and names the groups of nations by which its fairness is judged."""
 
 import bisect
+import dataclasses
+import functools
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from dicesim.engine.contract import Lineup
 from dicesim.engine.names import look_up
+from dicesim.engine.plain import plain
 from dicesim.engine.rules import pack
 from dicesim.errors import InputError, quoted
-from dicesim.games.dice_world_war.clash import pack_clash
-from dicesim.games.dice_world_war.geography import pack_world
+from dicesim.games.dice_world_war.clash import pack_clash, power_of
+from dicesim.games.dice_world_war.geography import Geography
 from dicesim.games.dice_world_war.rules import WorldWarRules
 from dicesim.games.dice_world_war.state import Packed
-from dicesim.games.dice_world_war.world import World, names_in, nations_of, only_nations, read_world
+from dicesim.games.dice_world_war.world import (
+    World,
+    names_in,
+    nations_of,
+    only_nations,
+    read_world,
+    sketch_of,
+)
 
 _BAND_LIMITS = (10**5, 10**6, 10**7, 10**8)
 _BANDS = ("pop_under_100k", "pop_100k_to_1m", "pop_1m_to_10m", "pop_10m_to_100m", "pop_over_100m")
@@ -24,7 +36,7 @@ def default_entrants(rules: WorldWarRules) -> Sequence[str]:
 
 
 def find_nations(world: World, names: Sequence[str]) -> list[int]:
-    nations = look_up("country", names, names_in(world))
+    nations = look_up("country", names, names_in(world), suggestions=[c.name for c in world])
     for nation in nations:
         country = world[nation]
         if country.ruler != nation:
@@ -42,7 +54,21 @@ def populations_of(world: World) -> Counter[int]:
 
 
 def line_up(rules: WorldWarRules, names: Sequence[str]) -> Lineup:
-    whole = read_world(rules.world)
+    lineup, geography, nations = _theatre(read_world(rules.world), tuple(names))
+    packed = pack(Packed, rules)
+    packed.clash = pack_clash(rules)
+    packed.by_borders = rules.defender == "by-borders"
+    geography.pack_into(packed)
+    countries, clash = np.asarray(packed.countries), plain(packed.clash)
+    countries["entrant"][nations] = range(len(nations))
+    mights = [(c.population, power_of(clash, c.population)) for c in lineup.details]
+    countries["might"][: len(mights)] = mights
+    return dataclasses.replace(lineup, packed=packed, notes=idle_rules(rules))
+
+
+@functools.lru_cache(maxsize=4)
+def _theatre(whole: World, names: tuple[str, ...]) -> tuple[Lineup, Geography, list[int]]:
+    """All of a lineup that no other rule changes, so that a sweep works it out once."""
     chosen = find_nations(whole, names)
     for nation, times in Counter(chosen).items():
         if times > 1:
@@ -50,24 +76,17 @@ def line_up(rules: WorldWarRules, names: Sequence[str]) -> Lineup:
     world = only_nations(whole, set(chosen))
     numbers = {country.name: number for number, country in enumerate(world)}
     nations = [numbers[whole[nation].name] for nation in chosen]
-
-    packed = pack(Packed, rules)
-    packed.clash = pack_clash(rules)
-    packed.by_borders = rules.defender == "by-borders"
-    pack_world(packed, world)
-    for entrant, nation in enumerate(nations):
-        packed.countries[nation].entrant = entrant
-
     people = populations_of(world)
-    return Lineup(
+    lineup = Lineup(
         entrants=tuple(world[nation].name for nation in nations),
-        packed=packed,
+        packed=None,
         lengths=range(len(nations) - 1, len(nations)),
         columns={"population": [people[nation] for nation in nations]},
         groups=_groups(world, nations, people),
-        notes=idle_rules(rules),
         details=world,
+        sketch=sketch_of(world),
     )
+    return lineup, Geography(world), nations
 
 
 def idle_rules(rules: WorldWarRules) -> tuple[str, ...]:

@@ -4,11 +4,13 @@ import dataclasses
 import functools
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from dicesim.errors import InputError, quoted, unknown
 from dicesim.files.tables import Column, Row, read_table
+from dicesim.files.text import read_bytes
 from dicesim.files.writing import csv_text
 from dicesim.games.dice_world_war import atlas
 from dicesim.games.dice_world_war.rules import MAX_BORDERS, MAX_COUNTRIES, MAX_POPULATION
@@ -75,6 +77,17 @@ def only_nations(world: World, nations: Collection[int]) -> World:
     )
 
 
+def sketch_of(world: World) -> dict[str, list[Any]]:
+    """The world by column, as it is stored with a result for its map."""
+    fields = (field.name for field in dataclasses.fields(Country))
+    return {field: [getattr(country, field) for country in world] for field in fields}
+
+
+def world_from(sketch: Mapping[str, Sequence[Any]]) -> World:
+    rows = zip(*sketch.values(), strict=True)
+    return tuple(Country(**dict(zip(sketch, row, strict=True))) for row in rows)
+
+
 def world_file(world: World) -> str:
     rows = (
         {
@@ -90,16 +103,13 @@ def world_file(world: World) -> str:
 
 def read_world(path: str | None) -> World:
     """A designer's world or, with no path, the real one."""
-    return _real_world() if path is None else _world_in(path)
+    file = str(atlas.WORLD_FILE) if path is None else path
+    return _world_in(file, read_bytes(file))
 
 
-@functools.cache
-def _real_world() -> World:
-    return _world_in(str(atlas.WORLD_FILE))
-
-
-def _world_in(file: str) -> World:
-    rows = read_table(file, _COLUMNS, MAX_COUNTRIES, "countries")
+@functools.lru_cache(maxsize=8)
+def _world_in(file: str, content: bytes) -> World:
+    rows = read_table(file, _COLUMNS, MAX_COUNTRIES, "countries", content)
     numbers = _numbers_of(rows)
     neighbours = _borders(rows, numbers, file)
     world = tuple(

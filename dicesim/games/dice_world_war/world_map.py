@@ -1,5 +1,6 @@
 """Draws who wins the world: real countries by their outlines, and others as points."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,17 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LogNorm
+from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Bbox
 
 from dicesim.games.dice_world_war import atlas
-from dicesim.games.dice_world_war.world import World
+from dicesim.games.dice_world_war.world import Country, World
 from dicesim.views import canvas
 from dicesim.views.caption import Caption
 from dicesim.views.figures import figure, places_for, span
 
-_SCALE = 8  # the same for every map, so that two can be compared
+# Times the fair share at which colours end. It is one of these, so that maps can be compared.
+_SCALES = (2, 8)
 _SMALL_KM2 = 25_000  # a country below this gets a marker
 _MOST_NAMED = 30
 _LEADERS = 5
@@ -28,25 +32,55 @@ def draw_map(ax: Axes | None, table: pd.DataFrame, caption: Caption, world: Worl
     ax = canvas.axes_or_new(ax, 12, 6)
     rates = dict(zip(table["entrant"], table["win_rate"], strict=True))
     times_fair = np.array([rates[world[c.ruler].name] for c in world]) * len(table)
-    scale = ScalarMappable(LogNorm(1 / _SCALE, _SCALE), colormaps[canvas.DIVERGING])
-    colours = scale.to_rgba(np.clip(times_fair, 1 / _SCALE, _SCALE))
+    is_even = 1 / _SCALES[0] <= times_fair.min() and times_fair.max() <= _SCALES[0]
+    reach = _SCALES[0] if is_even else _SCALES[1]
+    scale = ScalarMappable(LogNorm(1 / reach, reach), colormaps[canvas.DIVERGING])
+    colours = scale.to_rgba(np.clip(times_fair, 1 / reach, reach))
     points = _projected(np.array([(country.lon, country.lat) for country in world]))
     _draw_outlines(ax, world, colours)
     _draw_points(ax, world, points, colours)
-    _frame(ax, margin=0.01 if len(world) > _MOST_NAMED else 0.12)
+    if len(world) <= _MOST_NAMED:
+        _frame(ax, np.vstack([points, *map(_mainland, world)]), margin=0.12)
+    else:
+        _frame(ax, ax.dataLim.get_points(), margin=0.01)
+    named = table if len(table) <= _MOST_NAMED else table.nlargest(_LEADERS, "win_rate")
+    _name_nations(ax, world, points, {name: rates[name] for name in named["entrant"]})
 
-    ticks = [2.0**power for power in range(-3, 4)]
-    bar = ax.figure.colorbar(scale, ax=ax, ticks=ticks, shrink=0.7, pad=0.01, extend="both")
-    bar.set_ticklabels(["1/8", "1/4", "1/2", "fair", "2 times", "4 times", "8 times"])
+    ticks = [1 / 8, 1 / 4, 1 / 2, 1 / 1.5, 1, 1.5, 2, 4, 8]
+    words = ["1/8", "1/4", "1/2", "2/3", "fair", "1.5 times", "2 times", "4 times", "8 times"]
+    shown = [2, 3, 4, 5, 6] if is_even else [0, 1, 2, 4, 6, 7, 8]
+    bar = ax.figure.colorbar(scale, ax=ax, shrink=0.7, pad=0.01, extend="both")
+    bar.set_ticks([ticks[k] for k in shown], labels=[words[k] for k in shown])
     bar.minorticks_off()
     bar.ax.axhline(1, color="black", linewidth=1)
     bar.set_label(f"Win rate, against the fair {100 / len(table):.3g}%")
     return canvas.finish(ax, caption, _leaders(table, caption), "who wins the world?")
 
 
-def _frame(ax: Axes, margin: float) -> None:
-    """Fit the world, undistorted, into a frame of the same shape whatever its extent."""
-    box = ax.dataLim
+def _mainland(country: Country) -> np.ndarray[Any, Any]:
+    """The outline of its largest part, so that far islands do not set the frame."""
+    rings = atlas.outlines().get(country.outline, ())
+    return _projected(rings[0]) if rings else np.empty((0, 2))
+
+
+def _name_nations(ax: Axes, world: World, points: Any, rates: Mapping[str, float]) -> None:
+    places = 2 if len(world) > _MOST_NAMED else 1
+    for country, point in zip(world, points, strict=True):
+        if country.name in rates:
+            ax.annotate(
+                f"{canvas.label(country.name)} {rates[country.name]:.{places}%}",
+                point,
+                (0, 13 if not country.outline else 6),
+                textcoords="offset points",
+                ha="center",
+                fontsize=8,
+                path_effects=[withStroke(linewidth=2, foreground="white")],
+            )
+
+
+def _frame(ax: Axes, points: np.ndarray[Any, Any], margin: float) -> None:
+    """Fit the points, undistorted, into a frame of the same shape whatever their extent."""
+    box = Bbox([points.min(axis=0), points.max(axis=0)])
     width = max(box.width, box.height * _WIDTH_OVER_HEIGHT, 1e-6) * (1 + 2 * margin)
     arms = np.array([-width, width]) / 2
     ax.set_xlim(*(box.intervalx.mean() + arms))
@@ -90,15 +124,6 @@ def _draw_points(ax: Axes, world: World, points: Any, colours: Any) -> None:
     sizes = np.where(bare, np.clip(6_000 / len(world), 12, 350), 16)[marked]
     x, y = points[marked].T
     ax.scatter(x, y, sizes, colours[marked], edgecolors="#333333", linewidths=0.4, zorder=2)
-    for country, point in zip(world, points, strict=True) if len(world) <= _MOST_NAMED else ():
-        ax.annotate(
-            canvas.label(country.name),
-            point,
-            (0, 13 if not country.outline else 5),
-            textcoords="offset points",
-            ha="center",
-            fontsize=9,
-        )
 
 
 def _leaders(table: pd.DataFrame, caption: Caption) -> str:

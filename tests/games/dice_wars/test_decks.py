@@ -69,3 +69,15 @@ def test_a_deck_that_cannot_be_played_is_refused(write, rows, cause):
 def test_an_own_deck_cannot_take_the_name_of_one_in_the_box():
     with pytest.raises(dicesim.InputError, match="already a deck named"):
         dicesim.simulate("dice-wars", set="decks.Aggro.power=tempo")
+
+
+@pytest.mark.parametrize(
+    ("table", "warning"),
+    [
+        ("kind,value,times,power\nhero,2,12,none", 'If "times" gives the copies'),
+        ("kind,value,count,power\nhero,9,12,none", 'no unit of "own" is low enough'),
+    ],
+)
+def test_a_deck_that_is_unlikely_to_be_meant_is_warned_of(write, table, warning):
+    with pytest.warns(dicesim.ResultWarning, match=warning):
+        dicesim.simulate("dice-wars", entrants=[write("own.csv", table), "aggro"], games=1)

@@ -99,6 +99,7 @@ def test_partners_each_report_their_sides_rate_wherever_they_sit():
     result = dicesim.simulate("dice-wars", entrants=entrants, rules={"teams": teams}, games=4_000)
     rates = result.table["win_rate"].tolist()
     assert rates[:2] == rates[2:]
+    assert result.table["team"].tolist() == ["1+3", "2+4"] * 2
     assert rates[0] + rates[1] == pytest.approx(1)
     assert rates[0] > 0.6
     assert result.summary["fair_share"].item() == 0.5

@@ -78,3 +78,12 @@ def test_saving_never_overwrites_another_war_unless_the_file_is_named(write):
 def test_what_cannot_be_saved_is_refused(write, game, turn, cause):
     with pytest.raises(dicesim.InputError, match=cause):
         dicesim.replay(game, save_at=turn)
+
+
+def test_saving_never_replaces_the_world_that_was_played(four_countries):
+    before = Path(four_countries).read_bytes()
+    with pytest.raises(dicesim.InputError, match="was read from this file"):
+        dicesim.replay(
+            "dice-world-war", set=f"world={four_countries}", save_at=1, out=four_countries
+        )
+    assert Path(four_countries).read_bytes() == before

@@ -15,7 +15,7 @@ from dicesim.games.dice_wars.state import ATTACK, PLAY, REROLL, SUSTAIN, Deck, P
 # A gain is scaled up by this, to leave room for preferences among equal gains.
 _FINE = 128
 _VICTORY = 1 << 30
-_PATIENCE = 4  # rounds in which no unit falls, after which it pays to break the standoff
+_PATIENCE = 4  # rounds in which no new unit falls, after which it pays to break the standoff
 
 
 @kernel

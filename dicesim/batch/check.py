@@ -1,0 +1,147 @@
+"""Plays experiments again, and judges them against their stored results and their targets."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from dicesim.batch import stored
+from dicesim.batch.changes import changes_between
+from dicesim.batch.drift import Place
+from dicesim.batch.experiment import Experiment, Paths, Trial, read_experiments
+from dicesim.batch.gate import Finding, Gate, cell_fault
+from dicesim.batch.report import Checked, Report
+from dicesim.batch.stored import Stored
+from dicesim.batch.stored_table import faults_in_table
+from dicesim.engine.rules import Changes
+from dicesim.engine.tally import MAX_GAMES
+from dicesim.errors import InputError
+from dicesim.files.numbers import parse_count
+from dicesim.files.writing import check_writable, write_text
+from dicesim.studies import options
+from dicesim.studies.figures import Level
+from dicesim.studies.options import Count, FilePath, SetOption
+from dicesim.studies.playing import Means, Playing
+from dicesim.studies.running import play_study
+from dicesim.studies.study import Study
+
+_USUAL_CAP = 16  # times an experiment's games
+
+
+def check(
+    *experiments: Paths,
+    against: FilePath = "results",
+    until_sure: bool = False,
+    max_games: Count | None = None,
+    set: SetOption | None = None,
+    seed: Count | None = None,
+    games: Count | None = None,
+    junit: FilePath | None = None,
+    markdown: FilePath | None = None,
+    threads: Count | None = None,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> Report:
+    """Play experiments again, and judge their drift and their targets. Nothing is stored.
+
+    Args:
+        experiments: Files, or folders that are searched for them.
+        against: The folder that `run` stored them in.
+        until_sure: Add games to undecided cells.
+        max_games: For each cell, with `until_sure`. Default: 16 times the experiment's.
+        set: Changes to try, in each experiment whose game has the rule.
+        seed: Another seed to try.
+        games: Another number of games to play.
+        junit: A file for the report as JUnit XML.
+        markdown: A file for the report as Markdown.
+
+    Raises:
+        InputError: If an experiment or a stored result cannot be used. A failed check is no
+            error: see the report's `status`.
+    """
+    means, cap = Means(threads, scheduler, progress), cap_from(until_sure, max_games)
+    chosen = read_experiments(experiments, trial_of(set, seed, games))
+    files = {path: os.fspath(path) for path in (junit, markdown) if path is not None}
+    for file in files.values():
+        check_writable(file)
+    report = check_all(chosen, Path(against).expanduser(), cap, means)
+    for path, text in ((junit, report.to_junit), (markdown, report.to_markdown)):
+        if path is not None:
+            write_text(files[path], text())
+    return report
+
+
+def cap_from(until_sure: bool, max_games: Count | None) -> int | None:
+    """None for no more games, and 0 for the usual cap."""
+    if max_games is None:
+        return 0 if until_sure else None
+    if not until_sure:
+        raise InputError("max_games caps until_sure, which was not given.")
+    return parse_count(max_games, "max_games", 1, MAX_GAMES)
+
+
+def trial_of(settings: SetOption | None, seed: Count | None, games: Count | None) -> Trial:
+    layers = options.changes_from(None, settings)
+    changes = [Changes({key: value}) for layer in layers for key, value in layer.values.items()]
+    return Trial(changes, {k: v for k, v in (("seed", seed), ("games", games)) if v is not None})
+
+
+def check_all(
+    experiments: Sequence[Experiment], against: Path | None, cap: int | None, means: Means
+) -> Report:
+    """Without a folder, only the targets are judged."""
+    baselines = [_baseline(against / e.name) if against else (None, []) for e in experiments]
+    checked = []
+    for experiment, (baseline, faults) in zip(experiments, baselines, strict=True):
+        study = experiment.study
+        found = baseline.found if baseline else None
+        gate = Gate(study.tallied, found, experiment.tolerances, experiment.targets)
+        findings, level = play_and_judge(study, gate, cap, experiment.means_under(means))
+        now = Stored(study.tallied, experiment.title, experiment.data_files)
+        checked.append(
+            Checked(
+                name=experiment.name,
+                title=experiment.title,
+                findings=[*faults, *findings],
+                confidence=level.confidence,
+                changes=changes_between(baseline, now) if baseline else [],
+                command=_accepting(experiment.file, against),
+                is_a_trial=experiment.is_a_trial,
+                was_until_sure=cap is not None,
+            )
+        )
+    return Report(checked)
+
+
+def play_and_judge(
+    study: Study, gate: Gate, cap: int | None, means: Means
+) -> tuple[list[Finding], Level]:
+    with means.crew() as crew:
+        play_study(study, crew, means.progress)
+        study.finished()
+        if cap is None:
+            return gate.judge()
+        tallies = [point.tallies for point in study.tallied.points]
+        return gate.judge_until_sure(
+            lambda first: max(first, cap or min(_USUAL_CAP * first, MAX_GAMES)),
+            Playing(study.cells, tallies, crew, means.progress).play_to,
+        )
+
+
+def _baseline(folder: Path) -> tuple[Stored | None, list[Finding]]:
+    """The stored result, and what is wrong with it in itself."""
+    if not (folder / stored.RUN_FILE).exists():
+        return None, [cell_fault(Place("table", (), ""), f"nothing is stored in {folder}")]
+    baseline = stored.read_stored(folder)
+    twice = [
+        cell_fault(Place("table", (), ""), f"the cell {name} is stored twice in {stored.RUN_FILE}")
+        for name in baseline.twice
+    ]
+    return baseline, [*twice, *faults_in_table(folder, baseline.found)]
+
+
+def _accepting(file: str, against: Path | None) -> str:
+    out = [] if against in (None, Path("results")) else ["--out", str(against)]
+    words = ["dicesim", "run", file, *out]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,189 @@
+"""What moved between two stored results, and what was changed?"""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from dicesim.batch import stored
+from dicesim.batch.changes import Change, changes_between
+from dicesim.batch.drift import Twins, twins_of
+from dicesim.batch.gate import named
+from dicesim.batch.report import MOST_ROWS
+from dicesim.batch.tolerances import LENGTH_OVER_RATE, Tolerances
+from dicesim.errors import InputError
+from dicesim.files.writing import write_text
+from dicesim.stats import intervals
+from dicesim.stats.intervals import Estimate
+from dicesim.studies.figures import Level, described
+from dicesim.studies.options import FilePath
+from dicesim.views import export
+from dicesim.views.blocks import Block
+from dicesim.views.figures import figure, is_rate, places_for, span
+from dicesim.views.sections import Section, as_markdown, as_text
+
+_CONFIDENCE = 0.95  # that all of a result's intervals hold
+_COLUMNS = ("experiment", "table", "row", "column", "old", "new", "difference", "low", "high")
+
+
+class _Compared(NamedTuple):
+    name: str
+    changes: Sequence[Change] = ()
+    twins: Sequence[Twins] = ()
+    only_in: str = ""
+
+
+class Diff:
+    """The outcome of `diff`. `str` gives what the command prints."""
+
+    __module__ = "dicesim"
+
+    def __init__(self, compared: Sequence[_Compared]) -> None:
+        self._compared = compared
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        """Each rule, data file, bot or option that differs."""
+        rows = [(each.name, *change) for each in self._compared for change in each.changes]
+        return pd.DataFrame(rows, columns=["experiment", "what", "old", "new"])
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each figure that the gate guards. `moved` is whether it moved by more than chance."""
+        rows = [
+            (
+                *(each.name, twins.place.table, described(twins.place.row), twins.place.column),
+                *(side.estimate.value if side else math.nan for side in (twins.old, twins.new)),
+                *(*_gap(twins), _has_moved(twins)),
+            )
+            for each in self._compared
+            for twins in each.twins
+        ]
+        return pd.DataFrame(rows, columns=[*_COLUMNS, "moved"])
+
+    def to_text(self) -> str:
+        return as_text(map(_section, self._compared))
+
+    def to_markdown(self) -> str:
+        """For a pull request."""
+        return as_markdown("dicesim diff", map(_section, self._compared))
+
+    def to_csv(self) -> str:
+        return export.csv_of(self.table)
+
+    def to_json(self) -> str:
+        return export.json_of({"changes": export.rows_of(self.changes)}, self.table)
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+
+def diff(old: FilePath, new: FilePath, *, markdown: FilePath | None = None) -> Diff:
+    """Compare two stored results, or two folders of them, without playing.
+
+    Args:
+        old: A result's folder, or a folder of results.
+        new: The same.
+        markdown: A file for the outcome as Markdown.
+    """
+    first, second = stored.folder_of(old), stored.folder_of(new)
+    olds, news = _results_in(first), _results_in(second)
+    if not olds and not news:
+        raise InputError(
+            f"neither {first} nor {second} holds a result: {stored.RUN_FILE} is missing."
+        )
+    if (first, second) == (*olds.values(), *news.values()):  # two single results, however named
+        olds = dict.fromkeys(news, first)
+    compared = [
+        _compare(name, olds[name], news[name])
+        if name in olds and name in news
+        else _Compared(name, only_in=str(first if name in olds else second))
+        for name in sorted(olds | news)
+    ]
+    outcome = Diff(compared)
+    if markdown is not None:
+        write_text(os.fspath(markdown), outcome.to_markdown())
+    return outcome
+
+
+def _results_in(folder: Path) -> dict[str, Path]:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder of results.")
+    if (folder / stored.RUN_FILE).exists():
+        return {folder.resolve().name: folder}
+    return {file.parent.name: file.parent for file in folder.glob(f"*/{stored.RUN_FILE}")}
+
+
+def _compare(name: str, first: Path, second: Path) -> _Compared:
+    old, new = stored.read_whole(first), stored.read_whole(second)
+
+    def twins(confidence: float) -> list[Twins]:
+        return list(twins_of(old.found, new.found, Tolerances({}), Level(confidence, strict=True)))
+
+    each = intervals.jointly(_CONFIDENCE, max(1, len(twins(_CONFIDENCE))))
+    return _Compared(name, changes_between(old, new), twins(each))
+
+
+def _gap(twins: Twins) -> Estimate:
+    if twins.old is None or twins.new is None:
+        return Estimate(math.nan, math.nan, math.nan)
+    if twins.is_same:
+        return Estimate(0.0, 0.0, 0.0)
+    return intervals.independent(twins.old.estimate, twins.new.estimate)
+
+
+def _has_moved(twins: Twins) -> bool:
+    gap = _gap(twins)
+    return not gap.low <= 0 <= gap.high
+
+
+def _section(compared: _Compared) -> Section:
+    if compared.only_in:
+        return Section(compared.name, [f"Only in {compared.only_in}."])
+    lines = [f"Changed: {change}" for change in compared.changes]
+    both = [twins for twins in compared.twins if twins.old and twins.new]
+    for word, rows in (
+        ("Added", [t for t in compared.twins if not t.old]),
+        ("Removed", [t for t in compared.twins if not t.new]),
+    ):
+        more = f"; and {len(rows) - MOST_ROWS:,} more" * (len(rows) > MOST_ROWS)
+        names = "; ".join(named(twins.place) for twins in rows[:MOST_ROWS])
+        lines += [f"{word}: {names}{more}"] if rows else []
+    if all(twins.is_same for twins in both):
+        return Section(compared.name, [*lines, *["The same games."] * bool(both)])
+    if not lines:
+        lines.append("The games differ under the same request, so the game's code has changed.")
+    moved = sorted(filter(_has_moved, both), key=_weight, reverse=True)
+    lines.append(f"{len(moved):,} of {len(both):,} figures moved by more than chance.")
+    if not moved:
+        return Section(compared.name, lines)
+    header = ["figure", "old", "new", "difference", "interval"]
+    more = f"And {len(moved) - MOST_ROWS:,} more. " * (len(moved) > MOST_ROWS)
+    remark = f"{more}The intervals hold all at once, at {_CONFIDENCE:.0%}."
+    rates = [twins for twins in moved if is_rate(twins.place.column)][: MOST_ROWS // 2]
+    shown = [*rates, *(twins for twins in moved if twins not in rates)][:MOST_ROWS]
+    cells = [_row(twins) for twins in shown]
+    return Section(compared.name, lines, Block("", header, cells, [True, *[False] * 4], remark))
+
+
+def _weight(twins: Twins) -> float:
+    """A length's move counts in proportion, at the exchange rate of the gate's tolerances."""
+    gap = abs(_gap(twins).value)
+    if is_rate(twins.place.column) or twins.old is None:
+        return gap
+    return gap / (LENGTH_OVER_RATE * twins.old.estimate.value or 1)
+
+
+def _row(twins: Twins) -> list[str]:
+    gap, percent = _gap(twins), is_rate(twins.place.column)
+    places = places_for([gap.high - gap.low], percent=percent)
+    values = (side.estimate.value for side in (twins.old, twins.new) if side)
+    return [
+        named(twins.place),
+        *(figure(value, places, percent=percent) for value in values),
+        figure(gap.value, places, percent=percent, signed=True),
+        span(gap.low, gap.high, places, percent=percent, signed=True),
+    ]

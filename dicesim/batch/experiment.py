@@ -1,0 +1,236 @@
+"""Finds experiment files, and reads each into a study that is ready to play."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dicesim.batch.targets import Target, targets_from
+from dicesim.batch.tolerances import Tolerances
+from dicesim.engine.contract import Game
+from dicesim.engine.names import is_file, look_up
+from dicesim.engine.rules import Changes, beside
+from dicesim.errors import InputError, quoted, unknown
+from dicesim.files.toml import read_toml
+from dicesim.games import find_game
+from dicesim.studies import options
+from dicesim.studies.grid import grid_from
+from dicesim.studies.options import FilePath
+from dicesim.studies.playing import Means
+from dicesim.studies.study import Study
+from dicesim.studies.tables import table_names
+
+Paths = FilePath | Iterable[FilePath]
+
+_OPTIONS = ("entrants", "players", "bots", "games", "precision", "confidence", "seed", "seating")
+_TYPES: dict[str, tuple[type | tuple[type, ...], str]] = {
+    **dict.fromkeys(("title", "game", "kind", "rules_file"), (str, "text")),
+    **dict.fromkeys(("show", "plot", "keep_games", "scheduler"), (str, "text")),
+    **dict.fromkeys(("attacker", "defender"), ((str, int, float), "text or a number")),
+    **dict.fromkeys((*_OPTIONS, "threads"), ((str, int, float, list), "a value or a list")),
+    "exact": (bool, "true or false"),
+    "rules": (dict, "a table, [rules]. For a file, write rules_file"),
+    "set": ((dict, list), "a table, or a list of KEY=VALUE"),
+    "vary": (dict, "a table, [vary]"),
+    "tolerance": ((str, int, float, dict), "a number, or a table by column"),
+    "expect": ((list, dict), "a list of tables, each under [[expect]]"),
+}
+# A file in a folder that has none of these is a rules file or a deck.
+_TELLTALES = {"title", "game", "kind", "games", "entrants", "vary", "tolerance", "expect"}
+_PACKAGE = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What `check` tries on top of the files."""
+
+    changes: Sequence[Changes] = ()
+    options: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    file: str
+    title: str
+    study: Study
+    tolerances: Tolerances
+    targets: Sequence[Target]
+    data_files: Mapping[str, str]  # a hash of each
+    means: Means
+    show: str
+    plot: str | None
+    keep_games: str | None
+    is_a_trial: bool  # whether it differs from its file
+
+    @property
+    def name(self) -> str:
+        return Path(self.file).stem
+
+    def means_under(self, given: Means) -> Means:
+        """The command's options win over the file's."""
+        threads = self.means.threads if given.threads is None else given.threads
+        scheduler = given.scheduler or (self.means.scheduler if given.threads is None else None)
+        return Means(threads, scheduler, given.progress)
+
+
+def read_experiments(paths: Iterable[Paths], trial: Trial | None = None) -> list[Experiment]:
+    """Every file is checked, and every one that is at fault is named."""
+    trial = trial or Trial()
+    files, faults = _find(paths), []
+    documents: dict[str, dict[str, Any]] = {}
+    for file, is_named in files.items():
+        try:
+            document = read_toml(file)
+            if is_named or _TELLTALES & {key.casefold() for key in document}:
+                documents[file] = document
+        except InputError as error:
+            faults.append(str(error))
+    experiments = []
+    for file, document in documents.items():
+        try:
+            experiments.append(_experiment(file, document, trial))
+        except InputError as error:
+            faults.append(str(error) if str(error).startswith(f"{file}:") else f"{file}: {error}")
+    faults += _name_clashes(documents)
+    if faults:
+        raise InputError("\n".join(faults))
+    if not experiments:
+        raise InputError("no experiment was found. One is a .toml file that names a game.")
+    for changes in trial.changes:
+        if not any(_reaches(changes, experiment.study.game) for experiment in experiments):
+            Study("simulate", experiments[0].study.game, {"layers": [changes]})  # names the key
+    return experiments
+
+
+def _find(paths: Iterable[Paths]) -> dict[str, bool]:
+    """Each file once, and whether it was named rather than found in a folder."""
+    found: dict[Path, tuple[str, bool]] = {}
+    for given in paths:
+        for path in (
+            given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        ):
+            start = Path(str(path)).expanduser()
+            if not start.is_dir():
+                found[start.resolve()] = (str(start), True)
+            for file in _toml_files(start):
+                found.setdefault(file.resolve(), (str(file), False))
+    return dict(found.values())
+
+
+def _toml_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        visible = (name for name in sorted(names) if not name.startswith("."))
+        yield from (Path(parent, name) for name in visible if name.lower().endswith(".toml"))
+
+
+def _name_clashes(files: Iterable[str]) -> Iterator[str]:
+    firsts: dict[str, str] = {}
+    for file in files:
+        name = Path(file).stem
+        first = firsts.setdefault(name.casefold(), file)
+        if first != file:
+            yield f"{file}: its results would share a folder with those of {first}. Rename one."
+        if name.startswith(".") or not name.strip():
+            yield f"{file}: an experiment's name cannot start with a dot."
+
+
+def _reaches(changes: Changes, game: Game) -> bool:
+    return all(key.partition(".")[0].strip() in game.rules.model_fields for key in changes.values)
+
+
+def _experiment(file: str, document: dict[str, Any], trial: Trial) -> Experiment:
+    for key, value in document.items():
+        if key not in _TYPES:
+            raise InputError(f"{unknown('key', key, _TYPES)} A rule goes under [rules].")
+        if not isinstance(value, _TYPES[key][0]):
+            raise InputError(f"{key} must be {_TYPES[key][1]}, not {quoted(value)}.")
+    if "game" not in document:
+        raise InputError('the game is missing. Write it as: game = "NAME"')
+    game = find_game(document["game"])
+    changes = [layer for layer in trial.changes if _reaches(layer, game)]
+    given = {key: document[key] for key in (*_OPTIONS, "exact") if key in document}
+    given |= {"precision": None} if "games" in trial.options else {}
+    given |= {**trial.options, "layers": [*_layers(file, document), *changes]}
+    given["entrants"] = _entrants(file, document)
+    kind = document.get("kind", "combat" if "attacker" in document else None)
+    grid = grid_from(document["vary"]) if document.get("vary") else None
+    for key in (key for layer in changes for key in layer.values if key in (grid or {})):
+        raise InputError(f"{key} is varied here, so --set cannot change it.")
+    study = Study(kind, game, given, grid, file)
+    data_files = _with_own_paths(study, Path(file).parent)
+    paths = {key: beside(file, document[key]) for key in ("plot", "keep_games") if key in document}
+    names = table_names(study.kind)
+    return Experiment(
+        file=file,
+        title=document.get("title", ""),
+        study=study,
+        tolerances=Tolerances(document.get("tolerance", {}), study.tallied),
+        targets=targets_from(document.get("expect", []), study.tallied),
+        data_files=data_files,
+        means=Means(document.get("threads"), document.get("scheduler")),
+        show=look_up(
+            "table", [document.get("show", "table")], dict(zip(names, names, strict=True))
+        )[0],
+        plot=paths.get("plot"),
+        keep_games=paths.get("keep_games"),
+        is_a_trial=bool(changes or trial.options),
+    )
+
+
+def _layers(file: str, document: Mapping[str, Any]) -> list[Changes]:
+    layers = []
+    if "rules_file" in document:
+        layers += options.changes_from(beside(file, document["rules_file"]), None)
+    own = options.changes_from(document.get("rules"), document.get("set"))
+    misplaced = [key for key in document.get("rules", ()) if key in _TELLTALES | {"seed", "bots"}]
+    for key in (k for k in misplaced if k not in find_game(document["game"]).rules.model_fields):
+        raise InputError(f"{key} is no rule. Move it above the line [rules].")
+    return layers + [Changes(layer.values, file) for layer in own]
+
+
+def _entrants(file: str, document: Mapping[str, Any]) -> list[str] | None:
+    sides = [document[side] for side in ("attacker", "defender") if side in document]
+    if sides and (len(sides) == 1 or "entrants" in document):
+        raise InputError("name both the attacker and the defender, or else the entrants.")
+    names = options.names_from(sides or document.get("entrants"), "entrants")
+    return names and [beside(file, name) if is_file(name) else name for name in names]
+
+
+def _with_own_paths(study: Study, folder: Path) -> dict[str, str]:
+    """Write paths as seen from the experiment, so that its results are the same from anywhere.
+
+    Returns a hash of each data file. Line endings are no part of it, since git may change them.
+    """
+    names = {path: _seen_from(folder, path) for path in study.files.contents}
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: renamed(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [renamed(item) for item in value]
+        return names.get(value, value) if isinstance(value, str) else value
+
+    found = study.tallied
+    found.request = renamed(found.request)
+    for point in found.points:
+        point.values = renamed(point.values)
+    changes = ("=".join(renamed(change.split("=", 1))) for change in found.about.changes)
+    found.about = dataclasses.replace(found.about, changes=list(changes))
+    hashes = {
+        names[path]: hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+        for path, content in study.files.contents.items()
+    }
+    return dict(sorted(hashes.items()))
+
+
+def _seen_from(folder: Path, path: str) -> str:
+    if Path(path).is_relative_to(_PACKAGE):
+        return Path(path).relative_to(_PACKAGE.parent).as_posix()
+    try:
+        return Path(os.path.relpath(os.path.expanduser(path), folder)).as_posix()
+    except ValueError:  # on another drive
+        return Path(path).as_posix()

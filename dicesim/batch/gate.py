@@ -1,0 +1,160 @@
+"""Judges a played experiment against its stored result and its targets."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dicesim.batch.drift import Place, Twins, twins_of
+from dicesim.batch.experiment import Experiment
+from dicesim.batch.targets import Target
+from dicesim.batch.tolerances import Tolerances
+from dicesim.stats import verdicts
+from dicesim.stats.intervals import Estimate
+from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED, Judged, Range
+from dicesim.studies.figures import Level, by_name, described
+from dicesim.studies.tables import fair_share
+from dicesim.studies.tallied import Tallied
+
+DRIFT, CELLS = "drift", "cells"
+_ANY_LEVEL = Level(0.95)  # for counting the claims, before the level is known
+
+Goals = dict[tuple[int, int], int]  # games, by the numbers of a point and a cell
+
+
+class Finding(NamedTuple):
+    check: str  # DRIFT, CELLS or "target 2"
+    place: Place
+    judged: Judged  # of a drift, its estimate is the difference
+    allowed: Range = (math.nan, math.nan)
+    stored: float = math.nan
+    now: float = math.nan
+    is_same: bool = False
+    fault: str = ""  # of a cell
+    cells: tuple[tuple[int, int], ...] = ()  # that more games would have to go to
+
+
+def cell_fault(place: Place, fault: str) -> Finding:
+    return Finding(CELLS, place, Judged(FAIL, Estimate(*[math.nan] * 3)), fault=fault)
+
+
+@dataclass(frozen=True)
+class Gate:
+    now: Tallied  # It is read again after more games are played.
+    stored: Tallied | None
+    tolerances: Tolerances
+    targets: Sequence[Target]
+
+    def level(self, looks: int = 1) -> Level:
+        claims = sum(finding.check != CELLS for finding in self._findings(_ANY_LEVEL, None))
+        return Level(verdicts.confidence_for(claims, looks), strict=True)
+
+    def judge(self) -> tuple[list[Finding], Level]:
+        level = self.level()
+        return list(self._findings(level, None)), level
+
+    def judge_until_sure(
+        self, most_games: Callable[[int], int], play_to: Callable[[Goals], None]
+    ) -> tuple[list[Finding], Level]:
+        """Double the games of undecided cells, up to `most_games` of a point's first count.
+
+        A figure keeps its first verdict, and is only judged when all its cells are level.
+        """
+        firsts = [max(tally.games for tally in point.tallies) for point in self.now.points]
+        doublings = max(math.ceil(math.log2(max(1, most_games(n) / (n or 1)))) for n in firsts)
+        level = self.level(1 + doublings)
+        findings = {(f.check, f.place): f for f in self._findings(level, None)}
+        for look in range(1, 1 + doublings):
+            undecided = {
+                key: finding
+                for key, finding in findings.items()
+                if finding.judged.verdict == UNDECIDED and not finding.judged.is_hopeless
+            }
+            goals = {
+                (point, cell): min(firsts[point] << look, most_games(firsts[point]))
+                for finding in undecided.values()
+                for point, cell in finding.cells
+            }
+            play_to(goals)
+            again = self._findings(level, {point for point, _ in goals})
+            findings |= {(f.check, f.place): f for f in again if (f.check, f.place) in undecided}
+        return list(findings.values()), level
+
+    def _findings(self, level: Level, only: Collection[int] | None) -> Iterator[Finding]:
+        if self.stored:
+            yield from map(_drift, twins_of(self.stored, self.now, self.tolerances, level, only))
+        for number, target in enumerate(self.targets, start=1):
+            yield from self._of_target(f"target {number}", target, level, only)
+
+    def _of_target(
+        self, check: str, target: Target, level: Level, only: Collection[int] | None
+    ) -> Iterator[Finding]:
+        for number, point in enumerate(self.now.points):
+            if not target.picks_from(point.keys) or (only is not None and number not in only):
+                continue
+            rows = by_name(self.now.rows(target.table, point, level, whole=True))
+            start = fair_share(point.tallies) if target.from_fair else 0
+            for name, row in rows.items():
+                for column, (low, high) in target.ranges.items() if target.binds(row) else ():
+                    figure, allowed = row.figures[column], (start + low, start + high)
+                    yield Finding(
+                        check,
+                        Place(target.table, name, column),
+                        verdicts.judge_target(figure.estimate, point.games_behind(figure), allowed),
+                        allowed,
+                        now=figure.estimate.value,
+                        cells=tuple((number, cell) for cell, _ in figure.parts),
+                    )
+
+
+def _drift(twins: Twins) -> Finding:
+    old, new = twins.old, twins.new
+    if old is None or new is None:
+        return cell_fault(
+            twins.place, "is new, and not stored" if new else "is stored, but missing"
+        )
+    judged = Judged(PASS, Estimate(0.0, 0.0, 0.0))
+    if not twins.is_same:
+        judged = verdicts.judge_drift(
+            old.estimate, twins.games[0], new.estimate, twins.games[1], twins.tolerance
+        )
+    return Finding(
+        DRIFT,
+        twins.place,
+        judged,
+        (-twins.tolerance, twins.tolerance),
+        old.estimate.value,
+        new.estimate.value,
+        twins.is_same,
+        cells=tuple((twins.point or 0, cell) for cell, _ in new.parts),
+    )
+
+
+def named(place: Place) -> str:
+    """Such as "win_rate of aggro against tempo"."""
+    table = f"{place.table}." if place.table not in ("table", "summary") else ""
+    joint = " of " if "entrant" in dict(place.row) else " at "
+    return joint.join(filter(None, [place.column and table + place.column, described(place.row)]))
+
+
+def forewarnings(experiment: Experiment) -> list[str]:
+    """What `check` will say of a result that has just been played."""
+    found = experiment.study.tallied
+    findings, level = Gate(found, found, experiment.tolerances, experiment.targets).judge()
+    notes = [
+        f"{finding.check} is missed by {named(finding.place)}, so check will fail."
+        for finding in {f.check: f for f in reversed(findings) if f.judged.verdict == FAIL}.values()
+    ]
+    needs = {
+        twins.place: verdicts.games_to_store(twins.old.estimate, twins.games[0], twins.tolerance)
+        for twins in twins_of(found, found, experiment.tolerances, level)
+        if twins.old and verdicts.is_too_small(twins.old.estimate, twins.tolerance)
+    }
+    if needs:
+        place = max(needs, key=lambda place: needs[place] or math.inf)
+        more = f"Store more games, about {needs[place]:,}, or widen" if needs[place] else "Widen"
+        notes.append(
+            f"too few games to pass check once any game changes: {named(place)} is not known to "
+            f"within its tolerance. {more} the tolerance."
+        )
+    return notes

@@ -1,0 +1,177 @@
+"""A stored result: `run.json`, which holds everything, and `table.csv`, which is for people."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dicesim.batch.tally_data import data_of, tally_from
+from dicesim.errors import InputError
+from dicesim.files.text import decode, read_bytes
+from dicesim.studies.cells import Labels
+from dicesim.studies.figures import described
+from dicesim.studies.options import FilePath
+from dicesim.studies.result import Result
+from dicesim.studies.running import caption_of, result_of
+from dicesim.studies.tallied import About, Point, Tallied
+from dicesim.views import export
+
+FORMAT = 1
+RUN_FILE, TABLE_FILE = "run.json", "table.csv"
+MAX_STORED_BYTES = 400_000_000
+_APART = ("version", "rules")  # of the request: they have places of their own
+
+
+@dataclass(frozen=True)
+class Stored:
+    found: Tallied
+    title: str
+    data_files: Mapping[str, str]
+    twice: Sequence[str] = ()  # the cells that the file held more than once
+
+
+def load(path: FilePath) -> Result:
+    """A result that `run` stored, with all its tables and its plot. Nothing is played.
+
+    Args:
+        path: The result's folder, such as `results/reach`, or a file in it.
+
+    Raises:
+        InputError: If it is missing or damaged, or has a format newer than this version reads.
+    """
+    return result_of(read_whole(folder_of(path)).found)
+
+
+def folder_of(path: FilePath) -> Path:
+    given = Path(path).expanduser()
+    return given.parent if given.name in (RUN_FILE, TABLE_FILE) and not given.is_dir() else given
+
+
+def texts_of(stored: Stored) -> dict[str, str]:
+    """By file name. They hold no time, machine or path, so the same games give the same bytes."""
+    found = stored.found
+    kinds: dict[str, int] = {}  # Cells with the same labels share them.
+    cells = [
+        {
+            **({"point": point.values} if point.values else {}),
+            "labels": kinds.setdefault(json.dumps(dataclasses.asdict(labels)), len(kinds)),
+            **({"entrants": labels.entrants} if found.kind == "matchups" else {}),
+            **data_of(tally),
+        }
+        for point in found.points
+        for labels, tally in zip(point.labels, point.tallies, strict=True)
+    ]
+    document = {
+        "format": FORMAT,
+        "title": stored.title,
+        "request": {key: value for key, value in found.request.items() if key not in _APART},
+        **{key: found.request[key] for key in _APART},
+        "files": stored.data_files,
+        "notes": found.notes,
+        "cells": cells,
+        "labels": [json.loads(labels) for labels in kinds],
+        "about": dataclasses.asdict(found.about),
+        "sketch": found.sketch,
+    }
+    return {
+        RUN_FILE: _laid_out(document, "") + "\n",
+        TABLE_FILE: export.csv_of(found.frame("table")),
+    }
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    """JSON with a line for each field, and each row of numbers on one line."""
+    inner = indent + "  "
+    if isinstance(value, Mapping) and value and not all(key.isdigit() for key in value):
+        keys = (json.dumps(key, ensure_ascii=False) for key in value)
+        lines = (f"{k}: {_laid_out(v, inner)}" for k, v in zip(keys, value.values(), strict=True))
+        return "{\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and all(isinstance(item, Mapping) for item in value):
+        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def check_format(folder: Path) -> None:
+    """So that a result from a later version is never replaced by an older one's."""
+    try:
+        document = _document(folder / RUN_FILE)
+    except InputError:
+        return
+    _refuse_newer(document, folder / RUN_FILE)
+
+
+def _document(file: Path) -> Any:
+    text = decode(read_bytes(file, MAX_STORED_BYTES), file, compose=False)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = "it has the marks of a merge conflict" if "\n<<<<<<<" in text else error
+        raise _damaged(file, cause) from None
+
+
+def _damaged(file: Path, cause: object) -> InputError:
+    return InputError(f"{file}: damaged: {cause}. Store it again with: dicesim run")
+
+
+def _refuse_newer(document: Any, file: Path) -> None:
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{file}: format {version} is newer than this dicesim, which reads format {FORMAT}. "
+            "Upgrade dicesim."
+        )
+
+
+def read_stored(folder: Path) -> Stored:
+    """What the file holds, also if a cell is missing or repeated."""
+    file = folder / RUN_FILE
+    document = _document(file)
+    _refuse_newer(document, file)
+    try:
+        if document["format"] != FORMAT:
+            raise ValueError("its format is unknown")
+        stored = _stored_from(document)
+        caption_of(stored.found)
+        stored.found.frame("table")
+    except KeyError as error:
+        raise _damaged(file, f"{error} is missing") from None
+    except (TypeError, ValueError, IndexError, AttributeError, ArithmeticError) as error:
+        raise _damaged(file, error) from None
+    return stored
+
+
+def read_whole(folder: Path) -> Stored:
+    stored = read_stored(folder)
+    if stored.twice:
+        raise _damaged(folder / RUN_FILE, f"the cell {stored.twice[0]} is stored twice")
+    request = stored.found.request
+    entrants = len(request.get("entrants", ()))
+    cells = entrants * (entrants + 1) // 2 if stored.found.kind == "matchups" else 1
+    cells *= math.prod(map(len, request.get("vary", {}).values()))
+    if len(stored.found.tallies) != cells:
+        raise _damaged(folder / RUN_FILE, f"it has {len(stored.found.tallies)} of {cells} cells")
+    return stored
+
+
+def _stored_from(document: Mapping[str, Any]) -> Stored:
+    request = dict(document["request"]) | {key: document[key] for key in _APART}
+    kinds = [Labels(**labels) for labels in document["labels"]]
+    points: dict[str, Point] = {}
+    seen, twice = set(), []
+    for cell in document["cells"]:
+        values, labels = cell.get("point", {}), kinds[cell["labels"]]
+        point = points.setdefault(json.dumps(values), Point(values, [], []))
+        pair = dict(zip(("entrant", "opponent"), cell.get("entrants", ()), strict=False))
+        name = described((point.keys | pair).items()) or "of all the entrants"
+        if name in seen:
+            twice.append(name)
+            continue
+        seen.add(name)
+        point.labels = [*point.labels, labels]
+        point.tallies.append(tally_from(cell, labels))
+    about, notes = About(**document["about"]), list(map(str, document["notes"]))
+    found = Tallied(request, about, list(points.values()), notes, document["sketch"])
+    return Stored(found, str(document["title"]), dict(document["files"]), twice)

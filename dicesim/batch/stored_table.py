@@ -1,0 +1,71 @@
+"""Holds a stored `table.csv`, which reviewers read, to the tallies in `run.json`."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from dicesim.batch.drift import Place
+from dicesim.batch.gate import Finding, cell_fault
+from dicesim.batch.stored import MAX_STORED_BYTES, TABLE_FILE
+from dicesim.files.tables import Column, read_table
+from dicesim.files.text import read_bytes
+from dicesim.studies.figures import Level
+from dicesim.studies.study import MAX_ROWS
+from dicesim.studies.tallied import Tallied
+from dicesim.views import export
+
+_ANY = (-math.inf, math.inf)
+_SPREADSHEET_ROUNDING = 1e-6
+
+
+def faults_in_table(folder: Path, stored: Tallied) -> Iterator[Finding]:
+    """It may have been saved again by a spreadsheet, but not changed."""
+    file, frame = folder / TABLE_FILE, stored.frame("table")
+    if not file.exists():
+        yield cell_fault(Place("table", (), ""), f"{TABLE_FILE} is missing")
+        return
+    content = read_bytes(file, MAX_STORED_BYTES)
+    if content.replace(b"\r\n", b"\n") == export.csv_of(frame).encode():
+        return
+    keys = list(stored.rows("table", stored.points[0], Level(0.95))[0].keys)
+    numeric = [name for name in frame.columns if frame[name].dtype.kind in "if"]
+    headings = {name: name.casefold().replace(" ", "_") for name in dict.fromkeys(keys + numeric)}
+    columns = [Column(h, bounds=_ANY if n in numeric else None) for n, h in headings.items()]
+    written = [
+        {name: {**row.text, **row.numbers}[heading] for name, heading in headings.items()}
+        for row in read_table(file, columns, 2 * MAX_ROWS, "rows", content)
+    ]
+
+    def by_keys(rows: list[dict[Any, Any]]) -> dict[tuple[Any, ...], list[dict[str, Any]]]:
+        grouped: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+        for row in rows:
+            name = (
+                row[k] if k in numeric else " ".join(str(row[k]).split()).casefold() for k in keys
+            )
+            grouped.setdefault(tuple(name), []).append(row)
+        return grouped
+
+    expected, found = by_keys(frame.to_dict("records")), by_keys(written)
+    for name in expected | found:
+        ours, theirs = expected.get(name, []), found.get(name, [])
+        place = Place("table", tuple((key, (ours or theirs)[0][key]) for key in keys), "")
+        if len(ours) != len(theirs):
+            extra = "is stored twice in" if ours else "has no tallies, but is in"
+            yield cell_fault(
+                place, f"{extra if len(theirs) > len(ours) else 'is missing from'} {TABLE_FILE}"
+            )
+            continue
+        edited = Counter(
+            column
+            for mine, other in zip(ours, theirs, strict=True)
+            for column in numeric
+            if not math.isclose(
+                mine[column], other[column], rel_tol=_SPREADSHEET_ROUNDING, abs_tol=1e-8
+            )
+        )
+        if edited:
+            yield cell_fault(
+                place, f"differs from its tallies in {TABLE_FILE}: {', '.join(edited)}"
+            )

@@ -1,0 +1,101 @@
+"""Two variants of a cell, played on the same streams so that each game has a twin."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dicesim.engine.cell import Cell
+from dicesim.engine.fights import FightCell
+from dicesim.engine.outcome import DREW, STILL_IN
+from dicesim.engine.runner import Played
+
+# What a figure is the mean of: a name, and for some a place, a value or both.
+Address = tuple[Any, ...]
+Rows = np.ndarray[Any, Any]  # by game
+
+
+class PairedTally(NamedTuple):
+    before: Any
+    after: Any
+    gaps: Counter[Address]  # the sum of the squared differences between twins
+
+    @property
+    def games(self) -> int:
+        return int(self.before.games)
+
+    def plus(self, other: "PairedTally") -> "PairedTally":
+        sides = (self.before.plus(other.before), self.after.plus(other.after))
+        return PairedTally(*sides, self.gaps + other.gaps)
+
+
+@dataclass(frozen=True)
+class PairedCell:
+    before: Cell | FightCell
+    after: Cell | FightCell
+
+    @property
+    def rotation(self) -> int:
+        return int(np.lcm(self.before.rotation, self.after.rotation))
+
+    def empty_tally(self) -> PairedTally:
+        return PairedTally(self.before.empty_tally(), self.after.empty_tally(), Counter())
+
+    def largest_chunk(self, *, keep: bool) -> int | None:
+        return self.before.largest_chunk(keep=True)
+
+    def prepare(self) -> None:
+        self.before.prepare()
+        self.after.prepare()
+
+    def code(self) -> str:
+        return self.before.code() + self.after.code()
+
+    def play(self, indices: range, *, keep: bool = False) -> Played:
+        before, after = (cell.play(indices, keep=True) for cell in (self.before, self.after))
+        old_numbers, old_kinds = _measures(self.before, indices, before.kept)
+        new_numbers, new_kinds = _measures(self.after, indices, after.kept)
+        gaps = Counter[Address]()
+        for name in old_numbers.keys() & new_numbers.keys():
+            for place, total in np.ndenumerate(_squares(new_numbers[name], old_numbers[name])):
+                gaps[(*name, *place)] = int(total)
+        for name in old_kinds.keys() & new_kinds.keys():
+            moved = old_kinds[name] != new_kinds[name]
+            left_or_joined = np.concatenate([old_kinds[name][moved], new_kinds[name][moved]])
+            for value, games in zip(*np.unique(left_or_joined, return_counts=True), strict=True):
+                gaps[(*name, int(value))] = int(games)
+        tally = PairedTally(before.tally, after.tally, gaps)
+        return Played(tally, (before.kept, after.kept) if keep else None)
+
+
+def _squares(after: Rows, before: Rows) -> Rows:
+    gaps = np.subtract(after, before, dtype=np.int64)
+    if max(int(gaps.max(initial=0)), -int(gaps.min(initial=0))) ** 2 * len(gaps) >= 2**63:
+        return np.asarray((gaps.astype(object) ** 2).sum(axis=0))
+    return np.asarray(np.einsum("i...,i...->...", gaps, gaps))
+
+
+def _measures(
+    cell: Cell | FightCell, indices: range, kept: Any
+) -> tuple[dict[Address, Rows], dict[Address, Rows]]:
+    """Each game's numbers, whose means are figures, and its kinds, whose shares are."""
+    if isinstance(cell, FightCell):
+        return {}, {("endings",): kept}
+    numbers: dict[Address, Rows] = {
+        ("share",): kept.share,
+        ("drawn",): (kept.standing == DREW).any(axis=1),
+        ("unfinished",): (kept.standing == STILL_IN).any(axis=1),
+        ("length",): kept.length,
+        ("score",): kept.score,
+        ("counter",): kept.counters,
+    }
+    for group, members in cell.lineup.groups.items():
+        numbers["group", group] = kept.share[:, list(members)].sum(axis=1)
+    if cell.bots:
+        orders = cell.seatings.orders
+        seated = orders[np.arange(indices.start, indices.stop) % len(orders)]
+        seats = numbers["seat",] = np.take_along_axis(kept.share, seated, axis=1)
+        numbers["edge",] = seats.shape[1] * seats[:, 0].astype(np.int64) - seats.sum(axis=1)
+    kinds: dict[Address, Rows] = {("lengths",): kept.length, ("endings",): kept.ending}
+    return numbers, kinds | {("scores", place): row for place, row in enumerate(kept.score.T)}

@@ -1,0 +1,208 @@
+"""What does a change of the rules do?"""
+
+import functools
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from dicesim.engine.pairs import PairedCell, PairedTally
+from dicesim.engine.rules import Changes
+from dicesim.engine.runner import Crew
+from dicesim.errors import InputError
+from dicesim.files.toml import parse_value
+from dicesim.studies import kept, options
+from dicesim.studies.differences import Differences
+from dicesim.studies.options import Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.playing import Playing
+from dicesim.studies.result import Makers, Result
+from dicesim.studies.running import caption_of, take_means, warn_of
+from dicesim.studies.study import Study
+from dicesim.studies.tables import table_names
+from dicesim.studies.tallied import Tallied, are_alike, idle_note, unfinished_notes
+from dicesim.views.caption import Caption, differing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+ChangeOption = Mapping[str, Any] | FilePath | Iterable[FilePath]
+
+_FIRST_PROBE, _PROBE_GROWTH = 32, 8
+
+
+def compare(
+    game: str,
+    *,
+    change: ChangeOption,
+    kind: str | None = None,
+    entrants: Names | None = None,
+    players: Count | None = None,
+    bots: Names | None = None,
+    exact: bool = False,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    seating: str = "rotate",
+    keep_games: bool | FilePath = False,
+    threads: Count | None = None,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Play each game before and after a change, on the same dice, and give the differences.
+
+    Every table has the columns `before`, `after`, `difference`, `low` and `high`. The other
+    options are those of `sweep`; `precision` is that of the differences.
+
+    Args:
+        game: Its name, as `list_games` gives it.
+        change: What changes on top of `rules` and `set`: a dict, `"KEY=VALUE"`, a rules file,
+            or a list of the last two. The key `bots` changes the bots.
+
+    >>> result = compare("dice-wars", change={"powers.aggro.bonus": -3}, games=2000)
+    >>> bool(result.overall.set_index("entrant")["high"]["aggro"] < 0)
+    True
+    """
+    return _run_comparison(dict(locals()))
+
+
+def _run_comparison(given: dict[str, Any]) -> Result:
+    means, keep_games = take_means(given), given.pop("keep_games")
+    comparison = _Comparison(given)
+    told = warn_of(comparison.notes)
+    with means.crew() as crew:
+        games = comparison.play(crew, means.progress, keep_games)
+        comparison.note_idle_keys(crew)
+    warn_of(note for note in comparison.notes if note not in told)
+    return comparison.result(games)
+
+
+def _changes_from(change: ChangeOption) -> list[Changes]:
+    if isinstance(change, Mapping):
+        return [Changes(change)]
+    items = change if isinstance(change, Iterable) and not isinstance(change, str) else [change]
+    layers = []
+    for item in map(str, items):
+        if os.path.isfile(item) or ("=" not in item and item.lower().endswith(".toml")):
+            layers += options.changes_from(item, None)
+        else:
+            key, text = options.split_setting(item, "--change")
+            layers.append(Changes({key: parse_value(text)}))
+    return layers
+
+
+class _Comparison:
+    def __init__(self, given: dict[str, Any]) -> None:
+        self._game, kind = given.pop("game"), given.pop("kind")
+        changes = _changes_from(given.pop("change"))
+        if not changes:
+            raise InputError("a comparison needs a change, as in --change KEY=VALUE.")
+        layers = options.changes_from(given.pop("rules"), given.pop("set"))
+        before = Study(kind, self._game, given | {"layers": layers})
+        self._given_after = given | {"layers": layers}
+        for layer in changes:
+            values = dict(layer.values)
+            if "bots" in values and "bots" not in before.game.rules.model_fields:
+                self._given_after["bots"] = values.pop("bots")
+            self._given_after["layers"] = [
+                *self._given_after["layers"],
+                Changes(values, layer.file),
+            ]
+        after = Study(kind, self._game, self._given_after)
+        if before.kind != after.kind:  # One has teams, which cannot be paired.
+            before = Study("simulate", self._game, given | {"layers": layers})
+            after = Study("simulate", self._game, self._given_after)
+        self._before, self._after = before, after
+        labels = (before.tallied.points[0].labels, after.tallied.points[0].labels)
+        if [cell.entrants for cell in labels[0]] != [cell.entrants for cell in labels[1]]:
+            raise InputError(
+                "the change alters who plays, so no game has a twin. "
+                "Name the entrants that both have, in one order, with --entrants."
+            )
+        self.notes = list(dict.fromkeys([*before.tallied.notes, *after.tallied.notes]))
+        self._cells = [
+            PairedCell(*twins) for twins in zip(before.cells(0), after.cells(0), strict=True)
+        ]
+        sides = zip(self._cells, before.tallied.tallies, after.tallied.tallies, strict=True)
+        self._tallies = [PairedTally(old, new, cell.empty_tally().gaps) for cell, old, new in sides]
+        confidence = before.requests[0].confidence
+        self._differences = Differences(before.kind, labels, self._tallies, confidence)
+
+    def play(self, crew: Crew, progress: bool | None, keep_games: bool | FilePath) -> Makers:
+        request = self._before.requests[0]
+        with kept.keeping(keep_games, request, 2 * len(self._cells)) as rows:
+
+            def listen(job: Any, chunk: range, twins: Any) -> None:
+                if rows:
+                    before = (job.cell.before, {"variant": "before"}, twins[0])
+                    rows.add(chunk, before, (job.cell.after, {"variant": "after"}, twins[1]))
+
+            playing = Playing(
+                lambda _: self._cells, [self._tallies], crew, progress, listen, bool(rows)
+            )
+            playing.finish(request, lambda _: self._differences.widest_margin())
+        self.notes += unfinished_notes([side for tally in self._tallies for side in tally[:2]])
+        return {"games": rows.table} if rows else {}
+
+    def note_idle_keys(self, crew: Crew) -> None:
+        old, new = self._before.tallied.request, self._after.tallied.request
+        keys = differing(old["rules"], new["rules"])
+        others = ["bots"] if old.get("bots") != new.get("bots") else []
+        if are_alike([t.before for t in self._tallies], [t.after for t in self._tallies]):
+            idle = [*keys, *others]
+            self.notes += [] if idle else ["the change leaves the rules as they were."]
+        elif len(keys) + len(others) > 1:
+            idle = [key for key, (was, _) in keys.items() if self._is_idle(key, was, crew)]
+        else:
+            idle = []
+        for key in idle:
+            self.notes += idle_note(key, self.notes)
+
+    def _is_idle(self, key: str, was: Any, crew: Crew) -> bool:
+        """Whether taking one key back alters no game. The first few games nearly always tell."""
+        layers = [*self._given_after["layers"], Changes({key: was})]
+        try:
+            without = Study(self._after.kind, self._game, self._given_after | {"layers": layers})
+        except InputError:  # The other changes need it.
+            return False
+        studies, games = (
+            (without, Study(self._after.kind, self._game, self._given_after)),
+            _FIRST_PROBE,
+        )
+        while True:
+            games = min(games, self._tallies[0].games)
+            for study in studies:
+                tallies = study.tallied.points[0].tallies
+                goals = {(0, cell): games for cell in range(len(tallies))}
+                Playing(study.cells, [tallies], crew, progress=False).play_to(goals)
+            if not are_alike(*(study.tallied.tallies for study in studies)):
+                return False
+            if games == self._tallies[0].games:
+                return True
+            games *= _PROBE_GROWTH
+
+    def result(self, more: Makers) -> Result:
+        before, new = self._before.tallied, self._after.tallied.request
+        change = {
+            key: now for key, (_, now) in differing(before.request["rules"], new["rules"]).items()
+        }
+        if before.request.get("bots") != new.get("bots"):
+            change["bots"] = self._after.requests[0].bots_as_typed
+        request = before.request | {"games": self._tallies[0].games or None, "change": change}
+        caption = caption_of(Tallied(request, before.about, before.points))
+        frame = self._differences.frame
+        makers: Makers = {name: functools.partial(frame, name) for name in table_names(before.kind)}
+        total = sum(3 * tally.before.digest + 5 * tally.after.digest for tally in self._tallies)
+        digest = None if request.get("exact") else f"{total % 2**64:016x}"
+        drawing = functools.partial(_draw, frame, caption)
+        return Result(request, makers | more, self.notes, caption, digest, drawing)
+
+
+def _draw(frame: Any, caption: Caption, ax: "Axes | None", show: str) -> "Axes":
+    from dicesim.views import plots  # matplotlib is slow to import
+
+    table: pd.DataFrame = frame(show)
+    return plots.differences(ax, show, table, caption)

@@ -1,0 +1,123 @@
+"""Takes a study from its options to its result."""
+
+import functools
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from dicesim.engine.names import look_up
+from dicesim.engine.runner import Crew
+from dicesim.errors import InputError, ResultWarning
+from dicesim.games import find_game
+from dicesim.studies import kept
+from dicesim.studies.grid import grid_from
+from dicesim.studies.options import FilePath
+from dicesim.studies.playing import Listener, Means, Playing
+from dicesim.studies.result import Makers, Result
+from dicesim.studies.study import Study, kind_named
+from dicesim.studies.tables import table_names
+from dicesim.studies.tallied import Tallied
+from dicesim.views.caption import Caption, caption_for
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def run_study(kind: str | None, given: Mapping[str, Any]) -> Result:
+    """`given` has the arguments of a public function."""
+    given = dict(given)
+    means, keep_games = take_means(given), given.pop("keep_games")
+    grid = grid_from(given.pop("vary")) if "vary" in given else None
+    study = Study(kind, given.pop("game"), given, grid)
+    told = warn_of(study.tallied.notes)
+    with means.crew() as crew:
+        games = play_study(study, crew, means.progress, keep_games)
+    found = study.finished()
+    warn_of(note for note in found.notes if note not in told)
+    return result_of(found, games)
+
+
+def table_named(name: str, kind: str | None, given: Mapping[str, Any]) -> str:
+    """So that a slip in a table's name is found before a study with these options is played."""
+    if kind is None and name != "table":
+        shaping = {key: given[key] for key in ("entrants", "players", "exact", "rules", "set")}
+        grid = grid_from(given["vary"]) if "vary" in given else None
+        kind = Study(None, given["game"], shaping, grid).kind
+    names = table_names(kind_named(kind or "simulate"))
+    return look_up("table", [name], {known: known for known in names})[0]
+
+
+def take_means(given: dict[str, Any]) -> Means:
+    return Means(given.pop("threads"), given.pop("scheduler"), given.pop("progress"))
+
+
+def warn_of(notes: Iterable[str]) -> list[str]:
+    """As from the line that called the public function."""
+    told = list(notes)
+    for note in told:
+        warnings.warn(note, ResultWarning, stacklevel=4)
+    return told
+
+
+def play_study(
+    study: Study,
+    crew: Crew,
+    progress: bool | None,
+    keep_games: bool | FilePath = False,
+    listener: Listener | None = None,
+) -> Makers:
+    """Play what is missing, and give the table of the games if they are kept."""
+    request, points = study.requests[0], study.tallied.points
+    keys = kept.as_columns([point.keys for point in points])
+    with kept.keeping(keep_games, request, len(study.tallied.tallies)) as rows:
+
+        def listen(job: Any, chunk: range, games: Any) -> None:
+            if rows:
+                rows.add(chunk, (job.cell, keys[job.tag[0]], games))
+            if listener:
+                listener(job, chunk, games)
+
+        tallies = [point.tallies for point in points]
+        playing = Playing(study.cells, tallies, crew, progress, listen, keep=bool(rows))
+        playing.finish(request, study.widest_margin)
+    return {"games": rows.table} if rows else {}
+
+
+def result_of(found: Tallied, more: Makers | None = None) -> Result:
+    makers: Makers = {
+        name: functools.partial(found.frame, name) for name in table_names(found.kind)
+    }
+    caption = caption_of(found)
+    drawing = functools.partial(_draw, found, caption)
+    return Result(found.request, makers | (more or {}), found.notes, caption, found.digest, drawing)
+
+
+def caption_of(found: Tallied) -> Caption:
+    return caption_for(
+        found.request,
+        title=found.about.title,
+        length_unit=found.about.length_unit,
+        changes=found.about.changes,
+        sides=found.points[0].labels[0].entrants,
+    )
+
+
+def _draw(found: Tallied, caption: Caption, ax: "Axes | None", show: str) -> "Axes":
+    from dicesim.views import plots, sweep_plots  # matplotlib is slow to import
+
+    if caption.keys:
+        return sweep_plots.sweep(ax, show, found.kind, found.frame, caption)
+    if show != "table":
+        raise InputError(f"only the main table of {found.kind} has a plot.")
+    table: pd.DataFrame = found.frame("table")
+    if found.kind == "combat":
+        return plots.outcome_bars(ax, table, caption)
+    if found.kind == "matchups":
+        return plots.heat_map(ax, table, caption)
+    own = None if found.sketch is None else find_game(found.request["game"]).plot
+    if own:
+        drawn: Axes = own(ax, table, caption, found.sketch)
+        return drawn
+    return plots.win_rates(ax, table, float(found.frame("summary")["fair_share"].iloc[0]), caption)

@@ -1,0 +1,59 @@
+"""`diff`: what moved, and what was changed."""
+
+from pathlib import Path
+
+import pytest
+
+import dicesim
+from dicesim.engine.cell import Cell
+from tests.conftest import FOUR_COUNTRIES
+
+
+def test_it_names_the_rule_and_the_bot_and_shows_what_moved_without_playing(
+    cli, duels, monkeypatch
+):
+    old = dicesim.run(duels(), out="old")["duels"]
+    new = dicesim.run(duels('bots = "random"\n[rules]\npowers.sustain.bonus = -4'), out="new")[
+        "duels"
+    ]
+    monkeypatch.delattr(Cell, "play")
+    found = dicesim.diff("old/duels", "new/duels")
+    assert found.changes[["what", "old", "new"]].values.tolist() == [
+        ["rule powers.sustain.bonus", "0", "-4"],
+        ["bots", "greedy", "random"],
+    ]
+    rates = found.table.query("table == 'table' and column == 'win_rate'")
+    assert rates["difference"].tolist() == (new.table["win_rate"] - old.table["win_rate"]).tolist()
+    assert rates["moved"].tolist() == [False, True, True, False]
+    ran = cli("diff old new --markdown diff.md")
+    assert (ran.status, ran.out.strip()) == (0, str(found))
+    assert "| win_rate of sustain against aggro |" in Path("diff.md").read_text()
+
+
+def test_it_names_a_data_file_and_the_entrants_that_came_and_went(write, four_countries):
+    write("war.toml", 'game = "dice-world-war"\ngames = 99\n[rules]\nworld = "four.csv"')
+    dicesim.run("war.toml", out="old")
+    write(four_countries, FOUR_COUNTRIES.replace("Dune Isle", "Eyot"))
+    dicesim.run("war.toml", out="new")
+    told = str(dicesim.diff("old", "new"))
+    assert all(text in told for text in ("file four.csv: ", "Added: Eyot", "Removed: Dune Isle"))
+
+
+def test_folders_are_matched_by_name(cli, duels, write):
+    dicesim.run(duels(), out="old")
+    dicesim.run(duels(), write("extra.toml", 'game = "dice-wars"\ngames = 1'), out="new")
+    assert cli("diff old new").out.split("\n\n") == [
+        "duels\n  The same games.",
+        "extra\n  Only in new.\n",
+    ]
+
+
+def test_another_seed_moves_nothing(duels):
+    dicesim.run(duels(), out="old")
+    dicesim.run(duels("seed = 1"), out="new")
+    assert not dicesim.diff("old", "new").table["moved"].any()
+
+
+def test_a_folder_that_is_not_there_is_refused(duels):
+    with pytest.raises(dicesim.InputError, match="lost: no such folder"):
+        dicesim.diff("lost", duels())

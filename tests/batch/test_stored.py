@@ -1,0 +1,78 @@
+"""`load` gives back what `run` stored."""
+
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import dicesim
+from dicesim.studies.tables import table_names
+
+FORMAT_1 = Path(__file__).parent / "format-1"
+EXPERIMENTS = {
+    "simulate": 'game = "dice-wars"\nkind = "simulate"\ngames = 24\n[rules]\nteams = [[1, 3]]',
+    "grid": 'game = "dice-wars"\ngames = 9\n[vary]\nmatch = ["exact"]\nalliance_turns = ["none",3]',
+    "precision": 'game = "dice-wars"\nentrants = "tempo,none"\nprecision = 0.05\nconfidence = 0.9',
+    "war": 'game = "dice-world-war"\ngames = 30\n[rules]\nworld = "four.csv"',
+    "rolled": 'game = "dice-world-war"\nattacker = "Peru"\ndefender = 5e6\ngames = 99',
+    "exact": 'game = "dice-world-war"\nattacker = "Peru"\ndefender = "China"\nexact = true',
+}
+
+
+@pytest.mark.parametrize("text", EXPERIMENTS.values(), ids=EXPERIMENTS)
+def test_every_table_and_the_plot_come_back_with_no_data_file(write, four_countries, text):
+    ran = dicesim.run(write("own.toml", text))["own"]
+    Path(four_countries).unlink()
+    loaded = dicesim.load("results/own")
+    for name in table_names(ran.request["kind"]):
+        pd.testing.assert_frame_equal(getattr(loaded, name), getattr(ran, name), check_exact=True)
+    assert (str(loaded), loaded.request, loaded.digest) == (str(ran), ran.request, ran.digest)
+    assert loaded.plot().get_title("left") == ran.plot().get_title("left") != ""
+    assert dicesim.load("results/own/run.json").digest == ran.digest
+
+
+@pytest.mark.parametrize("folder", sorted(FORMAT_1.iterdir()), ids=lambda folder: folder.name)
+def test_results_stored_in_format_1_still_open(folder):
+    """These files are never written again."""
+    result = dicesim.load(folder)
+    expected = pd.read_csv(folder / "table.csv", keep_default_na=False)
+    columns = [c for c in expected if c not in result.request.get("vary", ())]
+    pd.testing.assert_frame_equal(result.table[columns], expected[columns], check_dtype=False)
+    assert all(result.to_text(name) for name in table_names(result.request["kind"]))
+    assert result.plot().get_title("left")
+
+
+def test_a_newer_format_is_refused_by_name_and_never_replaced(cli, duels, contents):
+    dicesim.run(duels())
+    Path("results/duels/run.json").write_text('{"format": 2}')
+    before = contents()
+    with pytest.raises(dicesim.InputError, match="format 2 is newer"):
+        dicesim.load("results/duels")
+    for command in ("run experiments", "check experiments", "diff results results"):
+        ran = cli(command)
+        assert (ran.status, "format 2 is newer" in ran.err) == (2, True)
+    assert contents() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:500], "damaged"),
+        (lambda text: "[]", "damaged"),
+        (lambda text: text.replace('  "notes"', '<<<<<<< ours\n  "notes"'), "merge conflict"),
+        (lambda text: text.replace('"shares"', '"shears"'), "'shares' is missing"),
+        (lambda text: re.sub(r'"endings": \[(\d)', r'"endings": [1\1', text), "do not add up"),
+        (
+            lambda text: json.dumps({**json.loads(text), "cells": json.loads(text)["cells"][1:]}),
+            "2 of 3",
+        ),
+    ],
+)
+def test_a_damaged_result_is_named(duels, damage, cause):
+    dicesim.run(duels())
+    file = Path("results/duels/run.json")
+    file.write_text(damage(file.read_text()))
+    with pytest.raises(dicesim.InputError, match=rf"run\.json.*{cause}"):
+        dicesim.load(file.parent)

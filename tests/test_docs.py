@@ -1,10 +1,14 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,6 +23,7 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples_run(page, cli, write):
+    write("experiments/reach.toml", *blocks(ROOT / "docs" / "experiments.md", "toml"))
     for line in re.findall(r"^\$ dicesim (.*)", "".join(blocks(page, "console")), re.M):
         command, _, file = line.partition(" > ")
         ran = cli("", *shlex.split(command))
@@ -52,3 +57,36 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_example_tolerances_are_valid(cli, write):
+    (tolerances,) = blocks(ROOT / "docs" / "gate.md", "toml")
+    assert cli("run", write("own.toml", f'game = "dice-wars"\ngames = 1\n{tolerances}')).status == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the job's steps are for a POSIX shell")
+def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path):
+    (job,) = blocks(ROOT / "docs" / "gate.md", "yaml")
+    steps = [step["run"] for step in yaml.safe_load(job)["jobs"]["balance"]["steps"][3:]]
+    experiment = (
+        'game = "dice-wars"\nentrants = "sustain,aggro"\ngames = 2000\n[rules]\nmax_units = {}'
+    )
+    git = "git -c user.name=test -c user.email=test@example.invalid"
+    write("experiments/duel.toml", experiment.format(3))
+    write("changed.txt", experiment.format(1))
+    script = [
+        f"dicesim run experiments; git init -q; git add .; {git} commit -qm base",
+        "git update-ref refs/remotes/origin/main HEAD",
+        "cp changed.txt experiments/duel.toml; dicesim run experiments",
+        *steps,
+    ]
+    settings = {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "RUNNER_TEMP": str(tmp_path / "temp"),
+        "GITHUB_BASE_REF": "main",
+        "GITHUB_STEP_SUMMARY": "summary.md",
+    }
+    subprocess.run(["sh", "-ec", "\n".join(script)], env={**os.environ, **settings}, check=True)
+    summary = Path("summary.md").read_text()
+    assert "PASS duel" in summary
+    assert "rule max_units: 3 -&gt; 1" in summary

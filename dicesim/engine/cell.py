@@ -23,6 +23,9 @@ from dicesim.engine.tally import Tally, empty_tally
 
 _KEPT_VALUES_PER_CHUNK = 200_000
 
+_Compiled = tuple[Callable[..., None], tuple[Any, ...]]  # the loop, and the bots that it calls
+_loops: dict[tuple[Any, ...], _Compiled] = {}
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -110,10 +113,13 @@ class Cell:
         return allocate(workspace_dtype(self.game)), played
 
     @functools.cached_property
-    def _compiled(self) -> tuple[Callable[..., None], tuple[Any, ...]]:
-        workspace, played = self._blank(0)
-        types = tuple(map(type_of, (workspace, self.packed, self._plan, *played)))
-        return _compile(self.game, self.inline, tuple(self.bots), types)
+    def _compiled(self) -> _Compiled:
+        key = (self.game, self.inline, tuple(self.bots), type_of(self.packed))
+        if key not in _loops:
+            workspace, played = self._blank(0)
+            types = tuple(map(type_of, (workspace, self.packed, self._plan, *played)))
+            _loops[key] = _compile(self.game, self.inline, tuple(self.bots), types)
+        return _loops[key]
 
 
 @functools.lru_cache(maxsize=256)
@@ -122,11 +128,9 @@ def _code_of(game: Game, inline: tuple[Bot, Bot], bots: tuple[Bot, ...]) -> str:
     return fingerprint(kernels, repr(workspace_dtype(game)), sources_of(game.setup))
 
 
-@functools.lru_cache(maxsize=256)
 def _compile(
     game: Game, inline: tuple[Bot, Bot], bots: tuple[Bot, ...], types: tuple[Any, ...]
-) -> tuple[Callable[..., None], tuple[Any, ...]]:
-    """The loop, and the bots that it calls."""
+) -> _Compiled:
     workspace, rules, plan, tally, kept = types
     state, moves, luck = (type_of(workspace_dtype(game)[p]) for p in ("state", "moves", "luck"))
     choosing = numba.int64(state, rules, moves, luck)

@@ -1,5 +1,6 @@
 """How the names that users type are matched and told apart."""
 
+import functools
 import re
 import unicodedata
 from collections import Counter
@@ -16,6 +17,7 @@ def is_file(entrant: str) -> bool:
     return entrant.lower().endswith((".toml", ".csv", ".tsv", ".txt", ".xlsx"))
 
 
+@functools.lru_cache(maxsize=4_096)
 def _loosely(name: str) -> str:
     letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return re.sub(r"[\s_-]+", " ", "".join(letters)).strip().casefold()

@@ -6,6 +6,7 @@ ones included, and a store that does not fit its field.
 """
 
 import operator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return type(value)(*map(plain, value))
     return value.item() if isinstance(value, np.generic) else value
+
+
+def constants(record: Any) -> Any:
+    """A record of numbers as a copy that is quick to read from Python."""
+    return SimpleNamespace(**dict(zip(record.dtype.names, record.item(), strict=True)))
 
 
 def _storable(value: Any, dtype: np.dtype[Any]) -> Any:

@@ -1,5 +1,6 @@
 """Plays ranges of game indices in short chunks, on a pool of threads or any other crew."""
 
+import itertools
 import os
 import time
 from collections import deque
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 T = TypeVar("T")
 
 _FASTEST_GROWTH = 64  # from one chunk to the next, since a tiny chunk's timing says little
-_CAUTION = 16  # the next job's games may be this much slower
+_CAUTION = 2  # the next job's games may be this much slower
 _QUEUED_PER_THREAD = 3
 
 
@@ -118,9 +119,11 @@ def play_all(jobs: Iterable[Job], crew: Crew) -> Iterator[tuple[Job, range, Play
         size = trusted if job is current else max(1, trusted // _CAUTION)
         return job, chunk, played
 
-    for current in jobs:
+    for current, following in itertools.pairwise(itertools.chain(jobs, [None])):
+        assert current is not None
         rest, size = current.indices, max(1, trusted // _CAUTION)
-        even = -(-len(rest) // (2 * crew.threads))
+        # The last job is shared out, so that no thread ends up alone with it.
+        even = len(rest) if following else -(-len(rest) // (2 * crew.threads))
         largest = min(even, current.cell.largest_chunk(keep=current.keep) or even)
         while rest:
             chunk = rest[: min(size, largest)]

@@ -50,7 +50,7 @@ class Row:
         return next(iter(self.figures.items()))
 
 
-def frame_of(rows: Sequence[Row], *, every_interval: bool = False) -> pd.DataFrame:
+def frame_of(rows: Iterable[Row], *, every_interval: bool = False) -> pd.DataFrame:
     records = []
     for row in rows:
         record = dict(row.keys)

@@ -93,6 +93,7 @@ class _GameTables:
         self._labels, self._tallies, self._level = labels, tallies, level
         self._paired, self._whole = paired, whole
         self._cells = range(len(tallies))
+        self._games = [tally.games for tally in tallies]
         self._mean_lengths: dict[tuple[int, ...], Figure] = {}
         sides = [
             _Side(cell, place, name, tallies[cell])
@@ -135,14 +136,16 @@ class _GameTables:
 
     def _record(self, sides: Sequence[_Side]) -> dict[str, Any]:
         labels, place = self._labels[sides[0].cell], sides[0].place
-        standings = np.sum([side.tally.standings[:, side.place] for side in sides], axis=0)
+        by_side = (side.tally.standings[:, side.place].tolist() for side in sides)
+        standings = [sum(games) for games in zip(*by_side, strict=True)]
+        win_rate = self._win_rate(sides)
         values = {
             "bot": labels.bots[place] if labels.bots else "",
-            "games": sum(side.tally.games for side in sides),
-            "wins": int(standings[WON]),
-            "draws": int(standings[DREW]),
-            "unfinished": int(standings[STILL_IN]),
-            "win_rate": self._win_rate(sides),
+            "games": win_rate.games,
+            "wins": standings[WON],
+            "draws": standings[DREW],
+            "unfinished": standings[STILL_IN],
+            "win_rate": win_rate,
             "mean_length": self._mean_length([side.cell for side in sides]),
         }
         if sides[0].tally.scores.size:
@@ -155,7 +158,7 @@ class _GameTables:
         return values | {f"mean_{name}": self._counter(sides, name) for name in labels.row_counters}
 
     def _games_in(self, parts: Iterable[tuple[int, Address]]) -> int:
-        return sum(self._tallies[cell].games for cell, _ in parts)
+        return sum([self._games[cell] for cell, _ in parts])
 
     def _rate(self, count: int, parts: Sequence[tuple[int, Address]], unit: int = 1) -> Figure:
         games = self._games_in(parts)

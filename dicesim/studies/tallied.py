@@ -76,10 +76,11 @@ class Tallied:
 
     def frame(self, name: str) -> pd.DataFrame:
         level = Level(self.request["confidence"])
-        rows = [row for point in self.points for row in self.rows(name, point, level)]
-        if not rows:
+        rows = (row for point in self.points for row in self.rows(name, point, level))
+        frame = frame_of(rows, every_interval=name == "summary")
+        if frame.empty:
             return pd.DataFrame(columns=[*self.points[0].values, *tables.EMPTY[name]])
-        return frame_of(rows, every_interval=name == "summary")
+        return frame
 
 
 def _of_one_game(tally: Any) -> Any:

@@ -1,6 +1,7 @@
 """The decks of Dice Wars: those in the box, and a designer's own."""
 
 import dataclasses
+import functools
 import re
 import typing
 from collections.abc import Sequence
@@ -68,8 +69,7 @@ class _DeckFile(OwnDeck):
 
 def find_decks(rules: DiceWarsRules, names: Sequence[str]) -> list[DeckList]:
     """Each name is a power, a theme, a deck in the rules, or the path of a deck file."""
-    powers = {**{power: power for power in POWERS}, **THEMES}
-    decks = {name: _checked(name, power, _USUAL_CARDS, name) for name, power in powers.items()}
+    decks = dict(_shipped())
     for name, own in rules.decks.items():
         if name.casefold() in map(str.casefold, decks):
             raise InputError(f"decks.{name}: there is already a deck named {quoted(name)}.")
@@ -83,6 +83,12 @@ def find_decks(rules: DiceWarsRules, names: Sequence[str]) -> list[DeckList]:
         if any(other.name == deck.name and other != deck for other in found):
             raise InputError(f"two different decks are both named {quoted(deck.name)}.")
     return found
+
+
+@functools.cache
+def _shipped() -> dict[str, DeckList]:
+    powers = {**{power: power for power in POWERS}, **THEMES}
+    return {name: _checked(name, power, _USUAL_CARDS, name) for name, power in powers.items()}
 
 
 def _read_deck(path: str) -> DeckList:

@@ -1,9 +1,11 @@
 """Seats decks at a table of Dice Wars, and packs the rules for the kernels."""
 
+import functools
 from collections.abc import Sequence
 
 from dicesim.engine.bitsets import set_of
 from dicesim.engine.contract import Lineup
+from dicesim.engine.records import new
 from dicesim.engine.rules import pack
 from dicesim.errors import InputError, quoted
 from dicesim.games.dice_wars.decks import IN_THE_BOX, POWERS, DeckList, find_decks
@@ -20,7 +22,9 @@ def line_up(rules: DiceWarsRules, names: Sequence[str]) -> Lineup:
     teams = _teams(rules, len(decks))
     packed = pack_rules(rules)
     for entrant, deck in enumerate(decks):
-        _pack_deck(packed.decks[entrant], deck, rules)
+        packed.decks[entrant] = _packed_deck(deck)
+        if deck.power != "none":
+            packed.decks[entrant].bonus = getattr(rules.powers, deck.power).bonus
         packed.decks[entrant].team = next((team[0] for team in teams if entrant in team), entrant)
     notes = [note for deck in decks for note in deck.notes]
     notes += [
@@ -66,9 +70,10 @@ def _teams(rules: DiceWarsRules, entrants: int) -> tuple[tuple[int, ...], ...]:
     return tuple(tuple(place - 1 for place in team) for team in rules.teams if len(team) > 1)
 
 
-def _pack_deck(packed: Deck, deck: DeckList, rules: DiceWarsRules) -> None:
+@functools.lru_cache(maxsize=256)
+def _packed_deck(deck: DeckList) -> Deck:
+    packed = new(Deck)
     packed.power = POWERS.index(deck.power)
-    packed.bonus = 0 if deck.power == "none" else getattr(rules.powers, deck.power).bonus
     packed.heroes = set_of(card for card, (_, kind) in enumerate(deck.units) if kind == "hero")
     packed.powers = set_of(card for card, (_, kind) in enumerate(deck.gear) if kind == "power")
     packed.shields = set_of(card for card, (_, kind) in enumerate(deck.gear) if kind == "shield")
@@ -81,3 +86,4 @@ def _pack_deck(packed: Deck, deck: DeckList, rules: DiceWarsRules) -> None:
             values[card] = value
         for limit in range(MAX_VALUE + 1):
             up_to[limit] = set_of(card for card, (value, _) in enumerate(cards) if value <= limit)
+    return packed

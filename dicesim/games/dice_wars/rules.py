@@ -83,7 +83,7 @@ class DiceWarsRules(Rules):
         "Your own decks, each an entrant by its name. A deck has a power, and cards, or a file "
         "with the columns kind, value and count, or else the usual 24 cards",
         example='.swarm.power = "tempo"\n'
-        '.swarm.cards = [{kind = "follower", value = 2, count = 12}, {kind = "power", value = 3}]',
+        '.swarm.cards = [{kind = "hero", value = 4, count = 12}, {kind = "power", value = 3}]',
     )
 
     @pydantic.field_validator("teams")

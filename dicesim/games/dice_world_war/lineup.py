@@ -10,7 +10,7 @@ import numpy as np
 
 from dicesim.engine.contract import Lineup
 from dicesim.engine.names import look_up
-from dicesim.engine.plain import plain
+from dicesim.engine.plain import constants
 from dicesim.engine.rules import pack
 from dicesim.errors import InputError, quoted
 from dicesim.games.dice_world_war.clash import pack_clash, power_of
@@ -59,7 +59,7 @@ def line_up(rules: WorldWarRules, names: Sequence[str]) -> Lineup:
     packed.clash = pack_clash(rules)
     packed.by_borders = rules.defender == "by-borders"
     geography.pack_into(packed)
-    countries, clash = np.asarray(packed.countries), plain(packed.clash)
+    countries, clash = np.asarray(packed.countries), constants(packed.clash)
     countries["entrant"][nations] = range(len(nations))
     mights = [(c.population, power_of(clash, c.population)) for c in lineup.details]
     countries["might"][: len(mights)] = mights

@@ -1,0 +1,24 @@
+"""The notebooks run, and are stored with outputs that can be read anywhere."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+FOLDER = Path(__file__).parent.parent / "notebooks"
+
+
+# Jupyter's libraries warn of their own future and leave their event loop open.
+@pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*.ipynb")), ids=lambda file: file.name)
+def test_a_notebook_runs_and_draws_the_pictures_that_are_stored(file):
+    def pictures():
+        outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+        return sum("image/png" in output.get("data", ()) for output in outputs)
+
+    notebook = nbformat.read(file, as_version=4)
+    stored = pictures()
+    assert "site-packages" not in file.read_text("utf-8")
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": FOLDER}}).execute()
+    assert pictures() == stored > 0

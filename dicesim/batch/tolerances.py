@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from dicesim.errors import InputError, quoted, unknown
+from dicesim.files.toml import parse_value
 from dicesim.studies.figures import Row
 from dicesim.studies.tables import table_names
 from dicesim.studies.tallied import Tallied
@@ -94,6 +95,8 @@ def _tolerance(key: str, given: Any) -> Tolerance | None:
     elif isinstance(given, str) and given.strip().endswith("%"):
         is_relative, text = True, given.strip()[:-1].strip()
         amount = float(text) / 100 if text.replace(".", "", 1).isdecimal() else None
+    elif isinstance(given, str):
+        amount = parse_value(given)
     if (
         isinstance(amount, bool)
         or not isinstance(amount, int | float)

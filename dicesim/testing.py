@@ -1,5 +1,6 @@
 """The gate as assertions, for pytest. Whatever does not pass fails, undecided checks included."""
 
+import inspect
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,13 +11,15 @@ from dicesim.batch.gate import Gate
 from dicesim.batch.report import Checked, Report
 from dicesim.batch.targets import Target, targets_from
 from dicesim.batch.tolerances import Tolerances
-from dicesim.errors import InputError
+from dicesim.errors import InputError, unknown
 from dicesim.games import game_names
 from dicesim.studies import options as _options
 from dicesim.studies.grid import grid_from
 from dicesim.studies.options import Count, FilePath
 from dicesim.studies.playing import Means
 from dicesim.studies.study import Study
+from dicesim.studies.sweep import sweep
+from dicesim.studies.tallied import MANY_UNFINISHED
 
 __all__ = ["assert_balanced", "assert_unchanged"]
 
@@ -33,11 +36,12 @@ def assert_balanced(
     game: FilePath,
     *,
     within: float | str | None = None,
-    expect: Sequence[Mapping[str, Any]] | Mapping[str, Any] = (),
+    expect: Sequence[Mapping[str, Any]] | Mapping[str, Any] | None = None,
     until_sure: bool = False,
     max_games: Count | None = None,
     threads: Count | None = None,
     scheduler: str | None = None,
+    progress: bool | None = False,
     **options: Any,
 ) -> Report:
     """Play a game, or an experiment, and assert that it meets its targets. No result is needed.
@@ -46,6 +50,7 @@ def assert_balanced(
         game: A game's name; or an experiment file or folder, whose `[[expect]]` are the targets.
         within: Of a game: how far each entrant's win rate, overall, may be from the fair share.
             Without `expect`, the default is 0.02, or a fifth of the fair share if that is less.
+            With it, at most 5% of the games may be unfinished.
         expect: Of a game: targets, each a dict written as `[[expect]]` is.
         options: Of a game, those of `sweep`. Of an experiment, `set`, `seed` and `games`.
 
@@ -53,7 +58,7 @@ def assert_balanced(
     'pass'
     """
     __tracebackhide__ = True
-    means, cap = Means(threads, scheduler, False), _check.cap_from(until_sure, max_games)
+    means, cap = Means(threads, scheduler, progress), _check.cap_from(until_sure, max_games)
     if str(game).lower().endswith(".toml") or (os.path.isdir(game) and game not in game_names()):
         if within is not None or expect:
             raise InputError("an experiment's targets are its [[expect]] tables.")
@@ -65,14 +70,26 @@ def assert_balanced(
         if not with_targets:
             raise InputError(f"{game}: there is no [[expect]] to hold it to.")
         return _asserted(_check.check_all(with_targets, None, cap, means))
+    known = [name for name in inspect.signature(sweep).parameters if name != "keep_games"]
+    for name in (name for name in options if name not in known):
+        raise InputError(unknown("option", name, known))
     grid = grid_from(options.pop("vary")) if "vary" in options else None
     study = Study(options.pop("kind", None), str(game), options, grid)
-    targets = targets_from(expect, study.tallied)
+    targets = targets_from(expect or (), study.tallied)
     if within is not None or not targets:
-        targets.append(_fair_target(study, within))
+        # Games that never end are split evenly, and would look like perfect balance.
+        ending = Target("summary", {}, {"unfinished_rate": (0, MANY_UNFINISHED)})
+        targets += [_fair_target(study, within), ending]
     gate = Gate(study.tallied, None, Tolerances({}), targets)
     findings, level = _check.play_and_judge(study, gate, cap, means)
-    checked = Checked(study.game.name, "", findings, level.confidence, was_until_sure=until_sure)
+    checked = Checked(
+        study.game.name,
+        "",
+        findings,
+        level.confidence,
+        notes=study.tallied.notes,
+        was_until_sure=until_sure,
+    )
     return _asserted(Report([checked]))
 
 

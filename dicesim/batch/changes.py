@@ -20,7 +20,7 @@ class Change(NamedTuple):
 
 def changes_between(old: Stored, new: Stored) -> list[Change]:
     before, after = dict(old.found.request), dict(new.found.request)
-    varied = {*before.get("vary", ()), *after.get("vary", ())}
+    varied = set(after.get("vary", ()))
     rules = differing(before.pop("rules"), after.pop("rules"))
     changes = [
         Change(f"rule {key}", *map(as_typed, values))

@@ -3,21 +3,23 @@
 import os
 import shlex
 import subprocess
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 from dicesim.batch import stored
 from dicesim.batch.changes import changes_between
 from dicesim.batch.drift import Place
-from dicesim.batch.experiment import Experiment, Paths, Trial, read_experiments
+from dicesim.batch.experiment import Experiment, Paths, Trial, each_path, read_experiments
 from dicesim.batch.gate import Finding, Gate, cell_fault
 from dicesim.batch.report import Checked, Report
 from dicesim.batch.stored import Stored
 from dicesim.batch.stored_table import faults_in_table
 from dicesim.engine.rules import Changes
 from dicesim.engine.tally import MAX_GAMES
-from dicesim.errors import InputError
+from dicesim.errors import InputError, ResultWarning
 from dicesim.files.numbers import parse_count
+from dicesim.files.toml import dotted
 from dicesim.files.writing import check_writable, write_text
 from dicesim.studies import options
 from dicesim.studies.figures import Level
@@ -61,11 +63,22 @@ def check(
             error: see the report's `status`.
     """
     means, cap = Means(threads, scheduler, progress), cap_from(until_sure, max_games)
-    chosen = read_experiments(experiments, trial_of(set, seed, games))
+    results = Path(against).expanduser()
+    if (results / stored.RUN_FILE).exists():  # one result's own folder
+        results = results.parent
+    names = sorted(file.parent.name for file in results.glob(f"*/{stored.RUN_FILE}"))
+    paths = each_path(experiments)
+    chosen = read_experiments(paths, trial_of(set, seed, games), names)
+    unchecked = [name for name in names if name not in {experiment.name for experiment in chosen}]
+    if unchecked and any(path.is_dir() for path in paths):
+        note = f"no experiment was found for these stored results: {', '.join(unchecked)}."
+        warnings.warn(note, ResultWarning, stacklevel=2)
     files = {path: os.fspath(path) for path in (junit, markdown) if path is not None}
     for file in files.values():
+        if Path(file).name in (stored.RUN_FILE, stored.TABLE_FILE):
+            raise InputError(f"{file}: that is the name of a stored result. Choose another.")
         check_writable(file)
-    report = check_all(chosen, Path(against).expanduser(), cap, means)
+    report = check_all(chosen, results, cap, means)
     for path, text in ((junit, report.to_junit), (markdown, report.to_markdown)):
         if path is not None:
             write_text(files[path], text())
@@ -83,7 +96,7 @@ def cap_from(until_sure: bool, max_games: Count | None) -> int | None:
 
 def trial_of(settings: SetOption | None, seed: Count | None, games: Count | None) -> Trial:
     layers = options.changes_from(None, settings)
-    changes = [Changes({key: value}) for layer in layers for key, value in layer.values.items()]
+    changes = [Changes({key: value}) for layer in layers for key, value in dotted(layer.values)]
     return Trial(changes, {k: v for k, v in (("seed", seed), ("games", games)) if v is not None})
 
 
@@ -106,6 +119,7 @@ def check_all(
                 findings=[*faults, *findings],
                 confidence=level.confidence,
                 changes=changes_between(baseline, now) if baseline else [],
+                notes=study.tallied.notes,
                 command=_accepting(experiment.file, against),
                 is_a_trial=experiment.is_a_trial,
                 was_until_sure=cap is not None,

@@ -13,7 +13,7 @@ from dicesim.batch.changes import Change, changes_between
 from dicesim.batch.drift import Twins, twins_of
 from dicesim.batch.gate import named
 from dicesim.batch.report import MOST_ROWS
-from dicesim.batch.tolerances import LENGTH_OVER_RATE, Tolerances
+from dicesim.batch.tolerances import LENGTH_OVER_RATE, EveryFigure
 from dicesim.errors import InputError
 from dicesim.files.writing import write_text
 from dicesim.stats import intervals
@@ -26,6 +26,7 @@ from dicesim.views.figures import figure, is_rate, places_for, span
 from dicesim.views.sections import Section, as_markdown, as_text
 
 _CONFIDENCE = 0.95  # that all of a result's intervals hold
+_MAIN = ("win_rate", "probability")  # never crowded out by other figures
 _COLUMNS = ("experiment", "table", "row", "column", "old", "new", "difference", "low", "high")
 
 
@@ -52,7 +53,7 @@ class Diff:
 
     @property
     def table(self) -> pd.DataFrame:
-        """Each figure that the gate guards. `moved` is whether it moved by more than chance."""
+        """A row for each figure. `moved` is whether it moved by more than chance."""
         rows = [
             (
                 *(each.name, twins.place.table, described(twins.place.row), twins.place.column),
@@ -121,7 +122,7 @@ def _compare(name: str, first: Path, second: Path) -> _Compared:
     old, new = stored.read_whole(first), stored.read_whole(second)
 
     def twins(confidence: float) -> list[Twins]:
-        return list(twins_of(old.found, new.found, Tolerances({}), Level(confidence, strict=True)))
+        return list(twins_of(old.found, new.found, EveryFigure(), Level(confidence, strict=True)))
 
     each = intervals.jointly(_CONFIDENCE, max(1, len(twins(_CONFIDENCE))))
     return _Compared(name, changes_between(old, new), twins(each))
@@ -163,14 +164,16 @@ def _section(compared: _Compared) -> Section:
     header = ["figure", "old", "new", "difference", "interval"]
     more = f"And {len(moved) - MOST_ROWS:,} more. " * (len(moved) > MOST_ROWS)
     remark = f"{more}The intervals hold all at once, at {_CONFIDENCE:.0%}."
-    rates = [twins for twins in moved if is_rate(twins.place.column)][: MOST_ROWS // 2]
+    rates = [t for t in moved if t.place.table == "table" and t.place.column in _MAIN][
+        : MOST_ROWS // 2
+    ]
     shown = [*rates, *(twins for twins in moved if twins not in rates)][:MOST_ROWS]
     cells = [_row(twins) for twins in shown]
     return Section(compared.name, lines, Block("", header, cells, [True, *[False] * 4], remark))
 
 
 def _weight(twins: Twins) -> float:
-    """A length's move counts in proportion, at the exchange rate of the gate's tolerances."""
+    """A mean's move counts in proportion, at the exchange rate of the gate's tolerances."""
     gap = abs(_gap(twins).value)
     if is_rate(twins.place.column) or twins.old is None:
         return gap

@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from dicesim.engine.contract import Game
 from dicesim.engine.names import is_file, look_up
 from dicesim.engine.rules import Changes, beside
 from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.toml import read_toml
+from dicesim.files.toml import dotted, read_toml
 from dicesim.games import find_game
 from dicesim.studies import options
 from dicesim.studies.grid import grid_from
@@ -76,15 +76,22 @@ class Experiment:
         return Means(threads, scheduler, given.progress)
 
 
-def read_experiments(paths: Iterable[Paths], trial: Trial | None = None) -> list[Experiment]:
-    """Every file is checked, and every one that is at fault is named."""
+def read_experiments(
+    paths: Iterable[Paths], trial: Trial | None = None, stored: Collection[str] = ()
+) -> list[Experiment]:
+    """Every file is checked, and every one that is at fault is named.
+
+    A file whose name is among the `stored` results is an experiment, whatever is left in it.
+    """
     trial = trial or Trial()
     files, faults = _find(paths), []
     documents: dict[str, dict[str, Any]] = {}
     for file, is_named in files.items():
         try:
             document = read_toml(file)
-            if is_named or _TELLTALES & {key.casefold() for key in document}:
+            keys = {key.casefold() for key in document}
+            keys |= {"game" for key, _ in dotted(document) if key.endswith(".game")}
+            if is_named or keys & _TELLTALES or Path(file).stem in stored:
                 documents[file] = document
         except InputError as error:
             faults.append(str(error))
@@ -105,24 +112,29 @@ def read_experiments(paths: Iterable[Paths], trial: Trial | None = None) -> list
     return experiments
 
 
+def each_path(paths: Iterable[Paths]) -> list[Path]:
+    """Paths may be given one by one or in lists."""
+    lists = (p if isinstance(p, Iterable) and not isinstance(p, str) else [p] for p in paths)
+    return [Path(str(path)).expanduser() for listed in lists for path in listed]
+
+
 def _find(paths: Iterable[Paths]) -> dict[str, bool]:
     """Each file once, and whether it was named rather than found in a folder."""
     found: dict[Path, tuple[str, bool]] = {}
-    for given in paths:
-        for path in (
-            given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        ):
-            start = Path(str(path)).expanduser()
-            if not start.is_dir():
-                found[start.resolve()] = (str(start), True)
-            for file in _toml_files(start):
-                found.setdefault(file.resolve(), (str(file), False))
+    for start in each_path(paths):
+        if not start.is_dir():
+            found[start.resolve()] = (str(start), True)
+        for file in _toml_files(start):
+            found.setdefault(file.resolve(), (str(file), False))
     return dict(found.values())
 
 
 def _toml_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+    entered = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        entered.add(Path(parent).resolve())
+        inner = (name for name in sorted(folders) if not name.startswith("."))
+        folders[:] = [name for name in inner if Path(parent, name).resolve() not in entered]
         visible = (name for name in sorted(names) if not name.startswith("."))
         yield from (Path(parent, name) for name in visible if name.lower().endswith(".toml"))
 

@@ -38,6 +38,7 @@ class Checked:
     findings: Sequence[Finding]
     confidence: float
     changes: Sequence[Change] = ()
+    notes: Sequence[str] = ()
     command: str = ""  # that stores it anew
     is_a_trial: bool = False
     was_until_sure: bool = False
@@ -138,6 +139,7 @@ def _section(checked: Checked, only: Sequence[Finding] | None = None) -> Section
     if len(faults) > MOST_ROWS:
         faults[MOST_ROWS:] = [f"And {len(faults) - MOST_ROWS:,} more cells."]
     lines = [_overview(findings), *faults, *(f"Changed: {change}" for change in checked.changes)]
+    lines += [f"Note: {note}" for note in checked.notes]
     heading = f"{verdict.upper()} {checked.name}" + (f": {checked.title}" if checked.title else "")
     if verdict == PASS:
         return Section(heading, lines)
@@ -221,6 +223,9 @@ def _advice(checked: Checked, findings: Sequence[Finding]) -> tuple[list[str], s
     if failed & {DRIFT, CELLS}:
         first = "write it into the experiment and " * checked.is_a_trial
         return [*advice, f"If the change is meant, {first}accept it with:"], checked.command
+    if not failed and any(judged.games is None for judged in undecided):
+        advice.append("No number of games decides a figure that is on its limit. Leave it room.")
+    undecided = [judged for judged in undecided if judged.games]
     if not failed and any(not judged.store_more for judged in undecided):
         option = "Raise --max-games" if checked.was_until_sure else "Add --until-sure"
         advice.append(f"More games can decide it. {option}, or raise games in the experiment.")

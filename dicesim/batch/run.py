@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -60,6 +61,12 @@ def run_each(
     keeps = [_where_to_keep(e, keep_games, len(experiments) > 1) for e in experiments]
     for experiment, keep in zip(experiments, keeps, strict=True):
         _check_outputs(experiment, results / experiment.name, keep)
+    outputs = [
+        path for path in (*keeps, *(e.plot for e in experiments)) if path and path is not True
+    ]
+    for path, writers in Counter(os.path.abspath(path) for path in outputs).items():
+        if writers > 1:
+            raise InputError(f"{path}: {writers} experiments would write this file.")
     for experiment, keep in zip(experiments, keeps, strict=True):
         yield _run(experiment, results, keep, experiment.means_under(means))
 

@@ -174,4 +174,6 @@ def _stored_from(document: Mapping[str, Any]) -> Stored:
         point.tallies.append(tally_from(cell, labels))
     about, notes = About(**document["about"]), list(map(str, document["notes"]))
     found = Tallied(request, about, list(points.values()), notes, document["sketch"])
-    return Stored(found, str(document["title"]), dict(document["files"]), twice)
+    return Stored(
+        found, str(document["title"]), {str(k): str(v) for k, v in document["files"].items()}, twice
+    )

@@ -1,7 +1,6 @@
 """Holds a stored `table.csv`, which reviewers read, to the tallies in `run.json`."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,8 +30,11 @@ def faults_in_table(folder: Path, stored: Tallied) -> Iterator[Finding]:
         return
     keys = list(stored.rows("table", stored.points[0], Level(0.95))[0].keys)
     numeric = [name for name in frame.columns if frame[name].dtype.kind in "if"]
-    headings = {name: name.casefold().replace(" ", "_") for name in dict.fromkeys(keys + numeric)}
-    columns = [Column(h, bounds=_ANY if n in numeric else None) for n, h in headings.items()]
+    headings = {name: name.casefold().replace(" ", "_") for name in frame.columns}
+    columns = [
+        Column(h, bounds=_ANY if n in numeric else None, may_be_empty=n not in numeric)
+        for n, h in headings.items()
+    ]
     written = [
         {name: {**row.text, **row.numbers}[heading] for name, heading in headings.items()}
         for row in read_table(file, columns, 2 * MAX_ROWS, "rows", content)
@@ -41,9 +43,7 @@ def faults_in_table(folder: Path, stored: Tallied) -> Iterator[Finding]:
     def by_keys(rows: list[dict[Any, Any]]) -> dict[tuple[Any, ...], list[dict[str, Any]]]:
         grouped: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
         for row in rows:
-            name = (
-                row[k] if k in numeric else " ".join(str(row[k]).split()).casefold() for k in keys
-            )
+            name = (row[key] if key in numeric else _as_text(row[key]) for key in keys)
             grouped.setdefault(tuple(name), []).append(row)
         return grouped
 
@@ -57,15 +57,23 @@ def faults_in_table(folder: Path, stored: Tallied) -> Iterator[Finding]:
                 place, f"{extra if len(theirs) > len(ours) else 'is missing from'} {TABLE_FILE}"
             )
             continue
-        edited = Counter(
+        edited = dict.fromkeys(
             column
             for mine, other in zip(ours, theirs, strict=True)
-            for column in numeric
-            if not math.isclose(
-                mine[column], other[column], rel_tol=_SPREADSHEET_ROUNDING, abs_tol=1e-8
-            )
+            for column in headings
+            if not _is_same(mine[column], other[column], is_number=column in numeric)
         )
         if edited:
             yield cell_fault(
                 place, f"differs from its tallies in {TABLE_FILE}: {', '.join(edited)}"
             )
+
+
+def _as_text(cell: Any) -> str:
+    return " ".join(str(cell).split()).casefold()
+
+
+def _is_same(ours: Any, theirs: Any, *, is_number: bool) -> bool:
+    if is_number:
+        return math.isclose(ours, theirs, rel_tol=_SPREADSHEET_ROUNDING, abs_tol=1e-8)
+    return _as_text(ours) == _as_text(theirs)

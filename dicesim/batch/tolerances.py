@@ -9,6 +9,7 @@ from dicesim.files.toml import parse_value
 from dicesim.studies.figures import Row
 from dicesim.studies.tables import table_names
 from dicesim.studies.tallied import Tallied
+from dicesim.views.figures import is_rate
 
 _USUAL = 0.01
 _OF_FAIR_SHARE = 0.1
@@ -60,6 +61,23 @@ class Tolerances:
         )
 
 
+class EveryFigure(Tolerances):
+    """For `diff`, which cannot know what an experiment guards. Distributions are left out."""
+
+    def __init__(self) -> None:
+        super().__init__({})
+
+    def tables(self, kind: str) -> list[str]:
+        return [
+            name
+            for name in ("summary", "table", "seats", "overall", "endings", "counters")
+            if name in table_names(kind)
+        ]
+
+    def of(self, table: str, row: Row, column: str, fair_share: float) -> Tolerance:
+        return Tolerance(0.0)
+
+
 def _keys_for(table: str, row: Row, column: str) -> list[str]:
     """The keys that reach a figure, the most particular first."""
     own = [row.keys[name] for name in ("counter", "ending") if name in row.keys]
@@ -105,5 +123,14 @@ def _tolerance(key: str, given: Any) -> Tolerance | None:
         raise InputError(
             f"tolerance: {key} must be a number from 0 up, a share of the stored value such as "
             f'"5%", or false; not {quoted(given)}.'
+        )
+    if (
+        amount >= 1
+        and not is_relative
+        and is_rate(key.rpartition(".")[2])
+        and "counters." not in key
+    ):
+        raise InputError(
+            f"tolerance: {key} is a fraction, so one point is 0.01; not {quoted(given)}."
         )
     return Tolerance(float(amount), is_relative)

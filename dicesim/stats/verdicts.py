@@ -17,7 +17,7 @@ class Judged(NamedTuple):
     # For one that is undecided: the games that would decide it, if the value stays where it is.
     games: int | None = None
     store_more: bool = False  # whether the stored run needs that many too
-    to_store: int | None = None  # with which it would pass, if it has not truly moved
+    to_store: int | None = None  # the games to advise for both runs
     is_hopeless: bool = False  # whether new games alone cannot decide it, wherever the value is
 
 
@@ -82,7 +82,9 @@ def judge_drift(
     ]
     may_fail = stored.low - tolerance > now.low or now.high > stored.high + tolerance
     is_hopeless = is_too_small(stored, tolerance) and not may_fail
-    to_store = games_to_store(stored, stored_games, tolerance)
+    to_store = _most(both)
+    if is_too_small(stored, tolerance):  # Then the drift seen so far is mostly noise.
+        to_store = games_to_store(stored, stored_games, tolerance)
     return Judged(verdict, drift, _most(both), True, to_store, is_hopeless)
 
 

@@ -49,6 +49,8 @@ def points_of(grid: Grid) -> Iterator[dict[str, Any]]:
 def _values(key: str, given: Any) -> list[Any]:
     if isinstance(given, str):
         span = _RANGE.fullmatch(given)
+        if span and not span[3] and "." in given:
+            raise InputError(f"vary: {key} needs a step, as in LOW:HIGH:STEP.")
         given = _steps(key, *span.groups("1")) if span else _listed(key, given)
     elif not isinstance(given, Iterable):
         raise InputError(f"vary: {key} needs a list of values, not {quoted(given)}.")

@@ -13,7 +13,7 @@ from dicesim.studies import tables
 from dicesim.studies.cells import Labels
 from dicesim.studies.figures import Figure, Level, Row, frame_of
 
-_MANY_UNFINISHED = 0.05
+MANY_UNFINISHED = 0.05
 
 
 @dataclass
@@ -114,7 +114,7 @@ def are_alike(first: Sequence[Any], second: Sequence[Any]) -> bool:
 
 def unfinished_notes(tallies: Sequence[Any]) -> list[str]:
     worst = max((t.unfinished / t.games for t in tallies if isinstance(t, Tally)), default=0)
-    if worst <= _MANY_UNFINISHED:
+    if worst <= MANY_UNFINISHED:
         return []
     share = f"{'up to ' * (len(tallies) > 1)}{worst:.0%}"
     return [f"{share} of the games are unfinished. Splitting their wins evens out the rates."]

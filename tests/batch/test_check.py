@@ -204,6 +204,7 @@ def test_a_missing_point_fails_by_name_and_another_order_is_no_change(cli, duels
     ("edit", "fault"),
     [
         (lambda rows: [*rows, rows[2]], "sustain against aggro is stored twice in table.csv"),
+        (lambda rows: [row.replace("greedy", "random") for row in rows], "in table.csv: bot"),
         (lambda rows: rows[:-1], "aggro against aggro is missing from table.csv"),
         (lambda rows: [*rows[:2], rows[2].replace(",0.6", ",0.4"), *rows[3:]], "differs from its"),
         (lambda rows: [*rows, rows[2].replace("aggro", "tempo")], "sustain against tempo has no"),
@@ -289,3 +290,42 @@ def test_an_awkward_name_stays_itself_everywhere(cli, write, name):
         if cell.text
     ]
     assert f"win_rate of {name}" in cells
+
+
+@pytest.mark.parametrize("text", ["", '[experiment]\ngame = "dice-wars"'])
+def test_an_experiment_cannot_drop_out_of_a_folder_in_silence(cli, duels, write, text):
+    duels()
+    other = write("experiments/other.toml", 'game = "dice-wars"\ngames = 1')
+    dicesim.run("experiments")
+    write(other, text)
+    assert cli("check experiments").status == 2
+    Path(other).rename(f"{other}.txt")
+    assert "no experiment was found for these stored results: other" in cli("check experiments").err
+
+
+def test_a_varied_key_cannot_be_tried_however_it_is_written(cli, duels):
+    dicesim.run(duels("[vary]\npowers.sustain.bonus = [0]"))
+    for setting in ("powers.sustain.bonus=-6", "powers.sustain={bonus=-6}"):
+        ran = cli(f"check experiments --set {setting}")
+        assert (ran.status, "is varied here" in ran.err) == (2, True)
+
+
+def test_the_report_carries_the_games_warnings_and_cannot_replace_a_result(cli, duels, contents):
+    dicesim.run(duels())
+    before = contents()
+    assert "of the games are unfinished" in cli("check experiments --set max_turns=2").out
+    assert cli(f"check experiments --markdown {TABLE}").status == 2
+    assert cli("check experiments --against results/duels").status == 0
+    assert contents() == before
+
+
+def test_a_target_with_no_room_says_that_no_games_decide_it(cli, duels):
+    dicesim.run(
+        duels('[[expect]]\nentrant = "aggro"\nopponent = "aggro"\nunfinished_rate = [0, 0]')
+    )
+    ran = cli("check experiments")
+    assert (ran.status, "No number of games" in ran.out, "until-sure" in ran.out) == (
+        3,
+        True,
+        False,
+    )

@@ -25,6 +25,7 @@ def test_it_names_the_rule_and_the_bot_and_shows_what_moved_without_playing(
     rates = found.table.query("table == 'table' and column == 'win_rate'")
     assert rates["difference"].tolist() == (new.table["win_rate"] - old.table["win_rate"]).tolist()
     assert rates["moved"].tolist() == [False, True, True, False]
+    assert found.table.query("table == 'counters'")["moved"].any()
     ran = cli("diff old new --markdown diff.md")
     assert (ran.status, ran.out.strip()) == (0, str(found))
     assert "| win_rate of sustain against aggro |" in Path("diff.md").read_text()

@@ -87,6 +87,7 @@ def test_every_file_is_checked_and_named_before_anything_is_played(cli, write):
         ("[vary]\nmax_units = []", "has no values"),
         ('[vary]\nmax_turns = "1:100000"', "limit of 2,500"),
         ("tolerance = -1", "must be a number from 0 up"),
+        ("tolerance = 5", "one point is 0.01"),
         ("tolerance = nan", "must be a number from 0 up"),
         ("[tolerance]\nwinrate = 0.1", 'Did you mean "win_rate"'),
         (
@@ -115,3 +116,9 @@ def test_a_slip_is_named_with_its_file(write, lines, cause):
 def test_a_folder_without_experiments_is_no_pass(cli, write):
     write("all/house.toml", "max_units = 2")
     assert cli("check all").status == cli("check lost").status == 2
+
+
+def test_two_experiments_cannot_write_one_file(write):
+    files = [write(f"{name}.toml", 'game = "dice-wars"\nkeep_games = "g.parquet"') for name in "ab"]
+    with pytest.raises(dicesim.InputError, match="2 experiments would write"):
+        dicesim.run(files)

@@ -40,3 +40,13 @@ def test_assert_balanced_judges_an_experiments_targets_with_nothing_stored(duels
     assert assert_balanced(file, set="powers.sustain.bonus=-2")
     with pytest.raises(AssertionError, match="target 1"):
         assert_balanced(file)
+
+
+def test_a_game_that_never_ends_is_not_balanced():
+    with pytest.raises(AssertionError, match="unfinished_rate"):
+        assert_balanced("dice-wars", set="max_turns=1", games=10_000)
+
+
+def test_an_unknown_option_is_named():
+    with pytest.raises(dicesim.InputError, match='unknown option "entrant"'):
+        assert_balanced("dice-wars", entrant="aggro")

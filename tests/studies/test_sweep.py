@@ -138,6 +138,7 @@ def test_a_file_that_is_edited_during_a_sweep_changes_nothing(write, four_countr
         ("--vary max_units=2,,3", "an empty value"),
         ("--vary max_units=3:1:1", "never gets from 3 to 1"),
         ("--vary max_units=1:3:0", "never gets from 1 to 3"),
+        ("--vary max_units=1.5:3", "needs a step"),
         ("--vary max_units", "--vary takes KEY=VALUE"),
         ("--vary teams=[[1,2]", "a bracket that is not closed"),
         ("--vary rerolls=1 --vary rerolls=2", "varied twice"),

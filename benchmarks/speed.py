@@ -36,6 +36,7 @@ def best_of(*speeds: Speed, rounds: int = ROUNDS) -> list[float]:
 
 def numpy_clashes(count: int, block: int = 2**16) -> float:
     """The same clash, vectorised, in blocks that fit the processor's cache."""
+    np.ones(2 * 10**6)  # Once it has freed a large array, malloc keeps smaller ones at hand.
     generator = np.random.default_rng(0)
     attack, defence = 1 + 0.1 * np.sqrt(np.array([10_000, 1_406_585_000]) / 1e7)
     wins = decided = 0

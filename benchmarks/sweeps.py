@@ -21,7 +21,7 @@ def _cost(game: str) -> Figure:
             lambda n: dicesim.sweep(game, vary=vary, games=max(1, n // POINTS)).table, POINTS * each
         ),
         timed(lambda n: study(game, games=n).table, POINTS * each),
-        rounds=3,
+        rounds=4,
     )
     seconds = (f"{POINTS * each / speed:.1f} s" for speed in (swept, whole))
     return Figure(f"Sweep of {game}, 100 x {each:,}", whole / swept, "x", None, 1.1, *seconds)

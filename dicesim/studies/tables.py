@@ -155,7 +155,12 @@ class _GameTables:
                 total, squares, _parts(sides, "score"), (-np.inf, np.inf)
             )
         values |= {name: column[place] for name, column in labels.columns.items()}
-        return values | {f"mean_{name}": self._counter(sides, name) for name in labels.row_counters}
+        for name in labels.row_counters:
+            if self._level.strict or self._whole:
+                values[f"mean_{name}"] = self._counter(sides, name)
+            else:  # Only a verdict reads this interval, which doubles the cost of a row.
+                values[f"mean_{name}"] = self._counted(sides, name, "counter_sums") / win_rate.games
+        return values
 
     def _games_in(self, parts: Iterable[tuple[int, Address]]) -> int:
         return sum([self._games[cell] for cell, _ in parts])
@@ -201,10 +206,13 @@ class _GameTables:
         }
 
     def _counter(self, sides: Sequence[_Side], name: str) -> Figure:
+        total, squares = (self._counted(sides, name, f"counter_{f}") for f in ("sums", "squares"))
+        parts = _parts(sides, "counter", self._labels[0].counters.index(name))
+        return self._mean(total, squares, parts, (0, np.inf))
+
+    def _counted(self, sides: Sequence[_Side], name: str, field: str) -> int:
         counter = self._labels[0].counters.index(name)
-        total = sum(int(side.tally.counter_sums[counter, side.place]) for side in sides)
-        squares = sum(int(side.tally.counter_squares[counter, side.place]) for side in sides)
-        return self._mean(total, squares, _parts(sides, "counter", counter), (0, np.inf))
+        return sum([int(getattr(side.tally, field)[counter, side.place]) for side in sides])
 
     def _pooled(self, field: str) -> list[int]:
         rows = (getattr(tally, field).tolist() for tally in self._tallies)

@@ -13,7 +13,7 @@ from dicesim.engine import seating
 from dicesim.engine.compiler import compile_kernel, entry_point, jit_is_off
 from dicesim.engine.contract import Bot, Game, Lineup
 from dicesim.engine.fingerprint import fingerprint, sources_of
-from dicesim.engine.loop import CALLED, Plan, build_loop, empty_rows, workspace_dtype
+from dicesim.engine.loop import Plan, build_loop, empty_rows, workspace_dtype
 from dicesim.engine.native import type_of
 from dicesim.engine.plain import plain
 from dicesim.engine.records import Portable, allocate
@@ -73,7 +73,7 @@ class Cell:
         workspace, played = self._blank(len(indices) if keep else 0)
         build_loop(self.game, self.inline)(
             *map(plain, (workspace, self.packed, self._plan)),
-            [bot.choose for bot in self.bots],
+            [bot.choose for bot in self._called],
             *map(plain, played),
             (indices.start, indices.stop),
         )
@@ -94,12 +94,16 @@ class Cell:
         )
         return Cell, (self.game, lineup, self.bots, self.inline, self.seed, self.rotate)
 
+    @property
+    def _called(self) -> tuple[Bot, ...]:
+        return tuple(bot for bot in dict.fromkeys(self.bots) if bot not in self.inline)
+
     @functools.cached_property
     def _plan(self) -> Plan:
         names = list(self.lineup.entrants)
         if self.rotate or not self.game.decisions:
             names.sort()  # The order in which they were listed is no part of these games.
-        routes = [self.inline.index(bot) if bot in self.inline else CALLED for bot in self.bots]
+        routes = [(*self.inline, *self._called).index(bot) for bot in self.bots]
         return Plan(
             chance=key_for(self.seed, names, "chance"),
             luck=key_for(self.seed, names, "bots"),
@@ -114,11 +118,11 @@ class Cell:
 
     @functools.cached_property
     def _compiled(self) -> _Compiled:
-        key = (self.game, self.inline, tuple(self.bots), type_of(self.packed))
+        key = (self.game, self.inline, self._called, type_of(self.packed))
         if key not in _loops:
             workspace, played = self._blank(0)
             types = tuple(map(type_of, (workspace, self.packed, self._plan, *played)))
-            _loops[key] = _compile(self.game, self.inline, tuple(self.bots), types)
+            _loops[key] = _compile(self.game, self.inline, self._called, types)
         return _loops[key]
 
 
@@ -134,17 +138,15 @@ def _compile(
     workspace, rules, plan, tally, kept = types
     state, moves, luck = (type_of(workspace_dtype(game)[p]) for p in ("state", "moves", "luck"))
     choosing = numba.int64(state, rules, moves, luck)
-    room = game.seats[-1] if game.decisions else 1
+    # The same for all of a game's own bots, so that one loop serves. Each place costs every call.
+    room = max(1, len(bots), len(game.decisions.bots) if game.decisions else 0)
     table_of_bots = numba.types.UniTuple(numba.types.FunctionType(choosing), room)
     span = numba.types.UniTuple(numba.int64, 2)
     signature = numba.void(workspace, rules, plan, table_of_bots, tally, kept, span)
     loop = compile_kernel(build_loop(game, inline), signature, game.name)
-    called = {
-        bot: compile_kernel(bot.choose, choosing, f"the {bot.name} bot of {game.name}")
-        for bot in dict.fromkeys(bots)
-        if bot not in inline
-    }
+    called = [
+        compile_kernel(bot.choose, choosing, f"the {bot.name} bot of {game.name}") for bot in bots
+    ]
     # Every place in the tuple needs a function, also those that the loop never calls.
-    filler = next(iter(called.values()), None) or compile_kernel(inline[0].choose, choosing)
-    chosen = [called.get(bot, filler) for bot in bots]
-    return entry_point(loop), (*chosen, *[filler] * (room - len(chosen)))
+    filler = called[0] if called else compile_kernel(inline[0].choose, choosing)
+    return entry_point(loop), (*called, *[filler] * (room - len(called)))

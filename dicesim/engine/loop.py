@@ -15,6 +15,7 @@ from dicesim.engine.streams import Key, Stream, open_stream
 from dicesim.engine.tally import Counts, Tally, count_game
 
 # How an entrant's bot is reached: as one of the two that are compiled in, or through a call.
+# The route CALLED + k leads to the k-th of the bots that are called.
 FIRST_INLINE, SECOND_INLINE, CALLED = range(3)
 
 
@@ -96,7 +97,7 @@ def build_loop(game: Game, inline: tuple[Bot, Bot]) -> Callable[..., None]:
                 elif moves.count == 1:
                     move = move_at(moves, 0)
                 else:
-                    move = bots[entrant](state, rules, moves, luck)
+                    move = bots[plan.routes[entrant] - CALLED](state, rules, moves, luck)
                 apply(state, rules, move, chance)
             _reset(outcome, len(seating))
             result(state, rules, outcome)

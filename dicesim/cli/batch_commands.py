@@ -51,9 +51,9 @@ def check(
     scheduler: o.Scheduler = None,
     format: o.Format = "table",
 ) -> None:
-    """Play experiments again, and judge them against their stored results and their targets.
+    """Judge experiments against their results and targets.
 
-    Exit status: 0 passed, 1 failed, 3 undecided.
+    It plays each again. Exit status: 0 passed, 1 failed, 3 undecided.
     """
     given = dict(locals())
     format = output.check_format(given.pop("format"))
@@ -68,7 +68,7 @@ def diff(
     markdown: o.Markdown = None,
     format: o.Format = "table",
 ) -> None:
-    """Show what moved between two stored results, and what was changed."""
+    """Show what moved between two stored results, and why."""
     format = output.check_format(format)
     _print(dicesim.diff(old, new, markdown=markdown), format)
 

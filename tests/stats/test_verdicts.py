@@ -107,7 +107,7 @@ def test_false_failures_stay_under_one_percent_with_every_cell_on_the_edge(
 ):
     tables = simulated_tables(cells, chance, [tolerance] * cells, games, tolerance, trials, looks)
     failures = sum(FAIL in table for table in tables)
-    # One-sided at the edge, the rule spends half its allowance. Over 1% is out of the question.
+    # Only one end of an interval can fail at the edge, so the true chance is at most 0.5%.
     assert failures <= stats.binom.ppf(1 - 1e-5, trials, 0.005)
 
 

@@ -94,7 +94,8 @@ def test_a_file_is_read_however_it_was_saved(write, content):
         (CLEAN + "A,1,1\n" * 98, "more than the limit of 100 rows"),
         (" " * 8_000_001, "larger than the limit of 8 MB"),
     ],
-    ids=lambda value: str(value)[:40],
+    # A workbook holds the time of day, and parallel workers must agree on the ids.
+    ids=lambda value: "bytes" if isinstance(value, bytes) else str(value)[:40],
 )
 def test_what_is_ambiguous_or_broken_is_named(write, content, message):
     file = write("world.csv", content)

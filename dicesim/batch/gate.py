@@ -17,7 +17,8 @@ from dicesim.studies.tables import fair_share
 from dicesim.studies.tallied import Tallied
 
 DRIFT, CELLS = "drift", "cells"
-_ANY_LEVEL = Level(0.95)  # for counting the claims, before the level is known
+# For counting the claims, before the level is known. Only strict rows have every figure.
+_ANY_LEVEL = Level(0.95, strict=True)
 
 Goals = dict[tuple[int, int], int]  # games, by the numbers of a point and a cell
 

@@ -329,3 +329,11 @@ def test_a_target_with_no_room_says_that_no_games_decide_it(cli, duels):
         True,
         False,
     )
+
+
+def test_the_confidence_allows_for_every_figure_that_is_judged(write, four_countries):
+    text = 'game = "dice-world-war"\ngames = 5_000\nrules.world = "four.csv"\n'
+    dicesim.run(write("war.toml", f"{text}tolerance.mean_peak_size = 0.5"))
+    report = dicesim.check("war.toml", set="mode=classic")
+    assert (report.table["column"] == "mean_peak_size").sum() == 4
+    assert f"Intervals are at {100 - 1 / len(report.table):.6g}%" in str(report)

@@ -66,7 +66,7 @@ def check(
     results = Path(against).expanduser()
     if (results / stored.RUN_FILE).exists():  # one result's own folder
         results = results.parent
-    names = sorted(file.parent.name for file in results.glob(f"*/{stored.RUN_FILE}"))
+    names = sorted(stored.results_under(results))
     paths = each_path(experiments)
     chosen = read_experiments(paths, trial_of(set, seed, games), names)
     unchecked = [name for name in names if name not in {experiment.name for experiment in chosen}]

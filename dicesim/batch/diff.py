@@ -115,7 +115,7 @@ def _results_in(folder: Path) -> dict[str, Path]:
         raise InputError(f"{folder}: no such folder of results.")
     if (folder / stored.RUN_FILE).exists():
         return {folder.resolve().name: folder}
-    return {file.parent.name: file.parent for file in folder.glob(f"*/{stored.RUN_FILE}")}
+    return stored.results_under(folder)
 
 
 def _compare(name: str, first: Path, second: Path) -> _Compared:

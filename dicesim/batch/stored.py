@@ -50,6 +50,11 @@ def folder_of(path: FilePath) -> Path:
     return given.parent if given.name in (RUN_FILE, TABLE_FILE) and not given.is_dir() else given
 
 
+def results_under(folder: Path) -> dict[str, Path]:
+    """The folder of each result in a folder of results, by name."""
+    return {file.parent.name: file.parent for file in folder.glob(f"*/{RUN_FILE}")}
+
+
 def texts_of(stored: Stored) -> dict[str, str]:
     """By file name. They hold no time, machine or path, so the same games give the same bytes."""
     found = stored.found

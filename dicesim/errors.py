@@ -1,10 +1,12 @@
 """How dicesim tells a user that something is wrong."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 _LISTED_NAMES = 14
 _QUOTED_LENGTH = 80
+_LISTED_PROBLEMS = 50
 _STORY_LINES = 60  # from each end
 
 
@@ -12,6 +14,10 @@ class InputError(ValueError):
     """The request, or a file that it names, cannot be used. The message says why."""
 
     __module__ = "dicesim"
+
+
+class NotWritten(InputError):  # noqa: N818
+    """The disk is full, or the file is locked."""
 
 
 class BrokenGame(InputError):  # noqa: N818
@@ -29,6 +35,43 @@ class ResultWarning(UserWarning):
     """The result is correct, but may not answer the question that was meant."""
 
     __module__ = "dicesim"
+
+
+class Problems:
+    """Gathers what is wrong with a file, so that all of it can be mended at once.
+
+    >>> problems = Problems()
+    >>> with problems.at("cards.csv, row 2"):
+    ...     raise InputError("cost is empty.")
+    >>> problems.found
+    ['cards.csv, row 2: cost is empty.']
+    """
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    @property
+    def is_full(self) -> bool:
+        """Whether more would only be counted."""
+        return len(self.found) >= _LISTED_PROBLEMS
+
+    def add(self, place: str, problem: object) -> None:
+        self.found.append(f"{place}: {problem}" if place else str(problem))
+
+    @contextlib.contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """An `InputError` in the block is noted, and the work goes on after it."""
+        try:
+            yield
+        except InputError as error:
+            self.add(place, error)
+
+    def raise_any(self) -> None:
+        lines = list(dict.fromkeys(self.found))
+        if len(lines) > _LISTED_PROBLEMS:
+            lines[_LISTED_PROBLEMS:] = [f"And {len(lines) - _LISTED_PROBLEMS:,} more."]
+        if lines:
+            raise InputError("\n".join(lines))
 
 
 def quoted(value: object) -> str:

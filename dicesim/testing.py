@@ -20,7 +20,6 @@ from dicesim.studies.options import Count, FilePath
 from dicesim.studies.playing import Means
 from dicesim.studies.study import Study
 from dicesim.studies.sweep import sweep
-from dicesim.studies.tallied import MANY_UNFINISHED
 from dicesim.studies.targets import Target, targets_from
 
 __all__ = ["assert_balanced", "assert_unchanged"]
@@ -56,7 +55,6 @@ def assert_balanced(
             `[[expect]]` are the targets.
         within: Of a game: how far each entrant's win rate, overall, may be from the fair share.
             Without `expect`, the default is 0.02, or a fifth of the fair share if that is less.
-            Whenever `within` applies, at most 5% of the games may be unfinished.
         expect: Of a game: targets, each a dict written as `[[expect]]` is.
         options: Of a game, those of `sweep`. Of an experiment, `set`, `seed` and `games`.
 
@@ -76,7 +74,7 @@ def assert_balanced(
         with_targets = [experiment for experiment in experiments if experiment.targets]
         if not with_targets:
             raise InputError(f"{game}: there is no [[expect]] to hold it to.")
-        return _asserted(_check.check_all(with_targets, None, cap, means))
+        return _asserted(Report(_check.check_all(with_targets, None, cap, means)))
     known = [
         name for name in inspect.signature(sweep).parameters if name not in ("keep_games", "debug")
     ]
@@ -86,9 +84,7 @@ def assert_balanced(
     study = Study(options.pop("kind", None), game, options, grid)
     targets = targets_from(expect or (), study.tallied)
     if within is not None or not targets:
-        # Games that never end are split evenly, and would look like perfect balance.
-        ending = Target("summary", {}, {"unfinished_rate": (0, MANY_UNFINISHED)})
-        targets += [_fair_target(study, within), ending]
+        targets.append(_fair_target(study, within))
     gate = Gate(study.tallied, None, Tolerances({}), targets)
     findings, level = _check.play_and_judge(study, gate, cap, means)
     checked = Checked(
@@ -105,6 +101,8 @@ def assert_balanced(
 def _fair_target(study: Study, within: float | str | None) -> Target:
     if study.kind == "combat":
         raise InputError("a fight has no fair share. Give its targets as expect.")
+    if any(request.unseated for request in study.requests):
+        raise InputError(f"{study.game.name} has more entrants than seats. Name them in entrants.")
     entrants = max(len(point.labels[0].entrants) for point in study.tallied.points)
     distance = fair_margin(1 / entrants)
     if within is not None:

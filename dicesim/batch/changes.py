@@ -8,6 +8,11 @@ from dicesim.views.settings import as_typed, differing
 _HASH_SHOWN = 8
 _MOST_NAMES = 8
 
+ONLY_THE_CODE = (
+    "No rule, data file or option has changed, but the games have: "
+    "the code of the game or of a bot has changed."
+)
+
 
 class Change(NamedTuple):
     what: str  # such as "rule max_units", "file world.csv" or "bots"
@@ -31,6 +36,8 @@ def changes_between(old: Stored | StoredFindings, new: Stored | StoredFindings) 
         hashes = [side.data_files.get(file, "not used")[:_HASH_SHOWN] for side in (old, new)]
         changes += [Change(f"file {file}", *hashes)] if hashes[0] != hashes[1] else []
     for key, (was, now) in differing(before, after).items():
+        if key == "games" and before.get("precision") and after.get("precision"):
+            continue  # They follow from how the games went.
         if key == "bots" and {*(was or ())} == {*(now or ())} and len({*now}) == 1:
             continue  # Only the number of entrants has changed.
         what = "the game's version" if key == "version" else key

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from dicesim.batch import stored
+from dicesim.batch import owners, stored
 from dicesim.batch.changes import changes_between
 from dicesim.batch.discovery import Paths, each_path
 from dicesim.batch.experiment import Experiment, Trial, read_experiments
@@ -17,19 +17,21 @@ from dicesim.batch.stored_table import faults_in_findings, faults_in_table
 from dicesim.engine.changes import Changes
 from dicesim.engine.tally import MAX_GAMES
 from dicesim.errors import InputError
+from dicesim.files import guard, outputs
 from dicesim.files.numbers import parse_count
+from dicesim.files.outputs import RUN_FILE
 from dicesim.files.toml import dotted
-from dicesim.files.writing import check_writable, write_text
 from dicesim.studies import options
 from dicesim.studies.figures import Level
 from dicesim.studies.options import Count, FilePath, SetOption
 from dicesim.studies.playing import Means, Playing
-from dicesim.studies.running import play_study, warn_of
+from dicesim.studies.running import play_study
 from dicesim.studies.study import Study
 
 _USUAL_CAP = 16  # times an experiment's games
 
 
+@guard.guarding()
 def check(
     *experiments: Paths,
     against: FilePath = "results",
@@ -67,25 +69,31 @@ def check(
     """
     means, cap = Means(threads, scheduler, progress), cap_from(until_sure, max_games)
     results = Path(against).expanduser()
-    if (results / stored.RUN_FILE).exists():  # one result's own folder
+    if (results / RUN_FILE).exists():  # one result's own folder
         results = results.parent
     names = sorted(stored.results_under(results))
     paths = each_path(experiments)
     chosen = read_experiments(paths, trial_of(set, seed, games), names)
-    unchecked = [name for name in names if name not in {experiment.name for experiment in chosen}]
-    if unchecked and any(path.is_dir() for path in paths):
-        note = f"no experiment was found for these stored results: {', '.join(unchecked)}."
-        warn_of([note], stacklevel=3)
-    writers = ((junit, Report.to_junit), (markdown, Report.to_markdown))
-    files = [(os.fspath(path), text_of) for path, text_of in writers if path is not None]
-    for file, _ in files:
-        if Path(file).name in (stored.RUN_FILE, stored.TABLE_FILE):
-            raise InputError(f"{file}: that is the name of a stored result. Choose another.")
-        check_writable(file)
-    report = check_all(chosen, results, cap, means)
-    for file, text_of in files:
-        write_text(file, text_of(report))
+    writers = (
+        (junit, outputs.JUNIT, Report.to_junit),
+        (markdown, outputs.MARKDOWN, Report.to_markdown),
+    )
+    files = [(guard.claim(path, kind), kind, text) for path, kind, text in writers if path]
+    folders, checked = [path for path in paths if path.is_dir()], {e.name for e in chosen}
+    others = [results / name for name in names if name not in checked and folders]
+    orphans = [folder for folder in others if owners.is_orphan(folder, folders)]
+    report = Report([*check_all(chosen, results, cap, means), *map(_orphan, orphans)])
+    for file, kind, text_of in files:
+        guard.write(file, kind, text_of(report))
     return report
+
+
+def _orphan(folder: Path) -> Checked:
+    fault = (
+        f"{folder} is stored, but its experiment is gone, so nothing guards it. "
+        "Put the experiment back, or delete that folder"
+    )
+    return Checked(folder.name, "", [cell_fault(fault)], 0)
 
 
 def cap_from(until_sure: bool, max_games: Count | None) -> int | None:
@@ -105,14 +113,13 @@ def trial_of(settings: SetOption | None, seed: Count | None, games: Count | None
 
 def check_all(
     experiments: Sequence[Experiment], against: Path | None, cap: int | None, means: Means
-) -> Report:
+) -> list[Checked]:
     """Without a folder, only the targets are judged."""
     baselines = [_baseline(against / e.name, e) if against else (None, []) for e in experiments]
     checked = []
     for experiment, (baseline, faults) in zip(experiments, baselines, strict=True):
         study, own, now = experiment.study, experiment.means_under(means), None
         if experiment.inquiry:
-            experiment.inquiry.may_write = False
             found = experiment.inquiry.run(own)
             before = baseline.found if isinstance(baseline, StoredFindings) else None
             findings, level = judge_findings(found, before, experiment)
@@ -136,7 +143,7 @@ def check_all(
                 can_add_games=not experiment.inquiry,
             )
         )
-    return Report(checked)
+    return checked
 
 
 def play_and_judge(
@@ -158,7 +165,7 @@ def _baseline(
     folder: Path, experiment: Experiment
 ) -> tuple[Stored | StoredFindings | None, list[Finding]]:
     """The stored result, and what is wrong with it in itself."""
-    if not (folder / stored.RUN_FILE).exists():
+    if not (folder / RUN_FILE).exists():
         return None, [cell_fault(f"nothing is stored in {folder}")]
     baseline = stored.read_stored(folder)
     if baseline.found.request.get("study") != (experiment.inquiry and experiment.inquiry.name):
@@ -166,8 +173,7 @@ def _baseline(
     if isinstance(baseline, StoredFindings):
         return baseline, list(faults_in_findings(folder, baseline))
     twice = [
-        cell_fault(f"the cell {name} is stored twice in {stored.RUN_FILE}")
-        for name in baseline.twice
+        cell_fault(f"the cell {name} is stored twice in {RUN_FILE}") for name in baseline.twice
     ]
     return baseline, [*twice, *faults_in_table(folder, baseline.found)]
 

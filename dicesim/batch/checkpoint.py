@@ -13,11 +13,11 @@ from typing import Any
 import filelock
 
 from dicesim.batch.tally_data import data_of, tally_from
-from dicesim.errors import InputError
-from dicesim.files.writing import explained, write_text
+from dicesim.errors import NotWritten
+from dicesim.files.outputs import CHECKPOINTS
+from dicesim.files.writing import explained, write_bytes
 from dicesim.studies.study import Study
 
-FOLDER = ".checkpoints"
 _SECONDS_BETWEEN_SAVES = 1.0
 _PLAY_OVER_SAVING = 50  # so that a large checkpoint costs at most 2% of the time
 
@@ -25,12 +25,12 @@ _PLAY_OVER_SAVING = 50  # so that a large checkpoint costs at most 2% of the tim
 @contextlib.contextmanager
 def workroom(out: Path, name: str) -> Iterator[Path]:
     """An experiment's own untracked folder, which one run has at a time."""
-    room = out / FOLDER / name
+    room = out / CHECKPOINTS / name
     lock = filelock.FileLock(room / "lock")
     with explained(out):
         room.mkdir(parents=True, exist_ok=True)
         if not (room.parent / ".gitignore").exists():
-            write_text(room.parent / ".gitignore", "*\n")
+            write_bytes(room.parent / ".gitignore", b"*\n")
         try:
             lock.acquire(timeout=0)
         except filelock.Timeout:
@@ -38,7 +38,8 @@ def workroom(out: Path, name: str) -> Iterator[Path]:
             lock.acquire()
     try:
         for left in room.glob(".*.draft"):  # by a run that was killed
-            shutil.rmtree(left) if left.is_dir() else left.unlink()
+            with contextlib.suppress(OSError):
+                shutil.rmtree(left) if left.is_dir() else left.unlink()
         yield room
     finally:
         lock.release()
@@ -85,18 +86,16 @@ class Checkpoint:
         )
         longest_last = sorted(pairs, key=lambda pair: pair[1].games)  # Two cells may share a key.
         text = json.dumps({key: data_of(tally) for key, tally in longest_last if tally.games})
-        write_text(self._file, f"{_checksum(text)}\n{text}")
+        with contextlib.suppress(NotWritten):  # The games go on, and the next save tries again.
+            write_bytes(self._file, f"{_checksum(text)}\n{text}".encode())
 
     @contextlib.contextmanager
     def saving(self) -> Iterator[None]:
         """Save at the end, however it comes."""
         try:
             yield
-        except BaseException:
-            with contextlib.suppress(InputError):  # The first error is the one to tell.
-                self.save()
-            raise
-        self.save()
+        finally:
+            self.save()
 
     def _read(self) -> dict[str, Any]:
         """Nothing, if the file is missing or damaged."""

@@ -1,7 +1,6 @@
 """What moved between two stored results, and what was changed?"""
 
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +9,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from dicesim.batch import stored
-from dicesim.batch.changes import Change, changes_between
+from dicesim.batch.changes import ONLY_THE_CODE, Change, changes_between
 from dicesim.batch.drift import Twins, named, twins_of
 from dicesim.batch.findings_gate import twins_between
 from dicesim.batch.report import MOST_ROWS
 from dicesim.batch.tolerances import LENGTH_OVER_RATE, EveryFigure
 from dicesim.errors import InputError
-from dicesim.files.writing import write_text
+from dicesim.files import guard, outputs
+from dicesim.files.outputs import RUN_FILE
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.advice.findings import Found
@@ -98,6 +98,7 @@ class Diff:
         return self.to_text()
 
 
+@guard.guarding()
 def diff(old: FilePath, new: FilePath, *, markdown: FilePath | None = None) -> Diff:
     """Compare two stored results, or two folders of them, without playing.
 
@@ -110,18 +111,18 @@ def diff(old: FilePath, new: FilePath, *, markdown: FilePath | None = None) -> D
     >>> diff("results", "results").table["moved"].any()
     np.False_
     """
+    if markdown is not None:
+        guard.claim(markdown, outputs.MARKDOWN)
     outcome = Diff(compared_in(stored.folder_of(old), stored.folder_of(new)))
     if markdown is not None:
-        write_text(os.fspath(markdown), outcome.to_markdown())
+        guard.write(markdown, outputs.MARKDOWN, outcome.to_markdown())
     return outcome
 
 
 def compared_in(first: Path, second: Path) -> list[Compared]:
     olds, news = stored.results_in(first), stored.results_in(second)
     if not olds and not news:
-        raise InputError(
-            f"neither {first} nor {second} holds a result: {stored.RUN_FILE} is missing."
-        )
+        raise InputError(f"neither {first} nor {second} holds a result: {RUN_FILE} is missing.")
     if (first, second) == (*olds.values(), *news.values()):  # two single results, however named
         olds = dict.fromkeys(news, first)
     return [
@@ -186,7 +187,7 @@ def _differences(compared: Compared) -> Section:
     if all(twins.is_same for twins in both):
         return Section(compared.name, [*lines, *["The same games."] * bool(both)])
     if not lines:
-        lines.append("The games differ under the same request, so the game's code has changed.")
+        lines.append(ONLY_THE_CODE)
     moved = list(filter(_has_moved, both))
     lines.append(f"{len(moved):,} of {len(both):,} figures moved by more than chance.")
     if not moved:

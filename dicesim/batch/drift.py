@@ -93,8 +93,7 @@ def _of_point(
                 if tolerance is None or now is None or (now.parts, tolerance) in judged:
                     continue
                 judged.add((now.parts, tolerance))  # A pair's length is in two rows, say.
-                scale = abs(was.estimate.value) if tolerance.is_relative else 1
-                amount = tolerance.amount * scale
+                amount = tolerance.around(was)
                 is_same = _marks(was, before) == _marks(now, after)
                 games = (before.games_behind(was), after.games_behind(now))
                 yield Twins(Place(table, name, column), number, was, now, amount, is_same, games)

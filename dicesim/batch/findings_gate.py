@@ -8,7 +8,7 @@ from dicesim.batch.drift import Place, Twins
 from dicesim.batch.tolerances import LENGTH_OVER_RATE
 from dicesim.errors import InputError, quoted, unknown
 from dicesim.files.toml import dotted
-from dicesim.stats.intervals import Estimate, z_score
+from dicesim.stats.intervals import Estimate, jointly, z_score
 from dicesim.studies.advice.findings import Found
 from dicesim.studies.figures import Figure, RowName
 from dicesim.studies.targets import Target, each_target, range_from
@@ -19,23 +19,33 @@ USUAL_TOLERANCE = 0.02
 
 
 def _figure(found: Found, row: Mapping[str, Any], column: str, confidence: float) -> Figure:
-    """With its interval stretched to this confidence."""
-    stretch, value = z_score(confidence) / z_score(found.request["confidence"]), row[column]
+    """With its interval stretched to this confidence. A ban that took no move away cost nothing."""
+    games, value = found.request["games"] or 0, row[column]
+    if value is None:
+        return Figure(Estimate(0.0, 0.0, 0.0), games, ())
+    stretch = z_score(confidence) / z_score(_confidence_of(found))
     below, above = (math.inf if row[e] is None else abs(row[e] - value) for e in ("low", "high"))
-    estimate = Estimate(value, value - stretch * below, value + stretch * above)
-    return Figure(estimate, found.request["games"] or 0, ())
+    return Figure(Estimate(value, value - stretch * below, value + stretch * above), games, ())
 
 
-def _rows(found: Found, table: str, keys: Sequence[str], column: str) -> dict[RowName, Any]:
-    rows = (row for row in found.tables[table] if row[column] is not None)
+def _confidence_of(found: Found) -> float:
+    """Of each interval in its tables. Those of `tune` hold all at once."""
+    claims = len(found.tables["targets"]) if found.study == "tune" else 1
+    return jointly(found.request["confidence"], claims)
+
+
+def _rows(found: Found, table: str, keys: Sequence[str]) -> dict[RowName, Any]:
+    rows = found.tables[table]
     return {tuple((key, row[key]) for key in keys if row[key] != ""): row for row in rows}
 
 
 def twins_between(old: Found, new: Found, tolerance: float, confidence: float) -> Iterator[Twins]:
     view = VIEWS[new.study]
     table, keys, column = view.whole or ("table", view.keys, view.main)
-    before, after = (_rows(found, table, keys, column) for found in (old, new))
+    before, after = (_rows(found, table, keys) for found in (old, new))
     for name, row in (after | before).items():
+        if view.shape and not (name in before and name in after):
+            continue
         was, now = (
             _figure(found, rows[name], column, confidence) if name in rows else None
             for found, rows in ((old, before), (new, after))
@@ -48,14 +58,19 @@ def twins_between(old: Found, new: Found, tolerance: float, confidence: float) -
         is_same = old.digest == new.digest and math.isclose(
             was.estimate.value, now.estimate.value, abs_tol=1e-7
         )
-        scale = 1 if is_rate else LENGTH_OVER_RATE * abs(row.get("before", row[column]))
+        scale = 1 if is_rate else LENGTH_OVER_RATE * abs(row.get("before", row[column] or 0))
         yield Twins(place, None, was, now, tolerance * scale, is_same, (was.games, now.games))
+
+
+def reshaped(old: Found, new: Found) -> list[str]:
+    """Of a study whose rows the dice choose: the options that ask for other rows."""
+    return [key for key in VIEWS[new.study].shape if old.request.get(key) != new.request.get(key)]
 
 
 def figures_under(target: Target, found: Found, confidence: float) -> dict[RowName, Figure]:
     """The main figure of each row that a target picks."""
     view = VIEWS[found.study]
-    rows = _rows(found, "table", view.keys, view.main)
+    rows = {n: r for n, r in _rows(found, "table", view.keys).items() if r[view.main] is not None}
     for key, wanted in target.picks.items():
         if not any(target.picks_from({key: row[key]}) for row in rows.values()):
             known = [as_typed(row[key]) for row in rows.values()]

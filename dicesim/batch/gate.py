@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from dicesim.batch.drift import Place, Twins, named, twins_of
 from dicesim.batch.experiment import Experiment
-from dicesim.batch.findings_gate import figures_under, twins_between
+from dicesim.batch.findings_gate import figures_under, reshaped, twins_between
 from dicesim.batch.tolerances import Tolerances
 from dicesim.errors import InputError
 from dicesim.stats import verdicts
 from dicesim.stats.intervals import Estimate
 from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED, Judged, Range
 from dicesim.studies.advice.findings import Found
-from dicesim.studies.figures import Level, by_name
-from dicesim.studies.tables import fair_share
-from dicesim.studies.tallied import Tallied
-from dicesim.studies.targets import Target
+from dicesim.studies.advice.tune import WORDS
+from dicesim.studies.figures import Figure, Level, by_name
+from dicesim.studies.tables import fair_share, unmirrored
+from dicesim.studies.tallied import MANY_UNFINISHED, Tallied
+from dicesim.studies.targets import OF_WINS, Target, needs_finished_games
 
 DRIFT, CELLS = "drift", "cells"
 # For counting the claims, before the level is known. Only strict rows have every figure.
@@ -98,7 +99,8 @@ class Gate:
             if not target.picks_from(point.keys) or (only is not None and number not in only):
                 continue
             rows = by_name(self.now.rows(target.table, point, level, whole=True))
-            start = fair_share(point.tallies) if target.from_fair else 0
+            start = fair_share(point.tallies, target.table) if target.from_fair else 0
+            of_wins: set[int] = set()  # the cells
             for name, row in rows.items():
                 for column, (low, high) in target.ranges.items() if target.binds(row) else ():
                     if column not in row.figures or start == 1:
@@ -107,14 +109,38 @@ class Gate:
                             "Give win_rate a range of its own."
                         )
                     figure, allowed = row.figures[column], (start + low, start + high)
-                    yield Finding(
-                        check,
-                        Place(target.table, name, column),
-                        verdicts.judge_target(figure.estimate, point.games_behind(figure), allowed),
-                        allowed,
-                        now=figure.estimate.value,
-                        cells=tuple((number, cell) for cell, _ in figure.parts),
+                    of_wins |= {cell for cell, _ in figure.parts if column in OF_WINS}
+                    yield self._judged(
+                        check, Place(target.table, name, column), number, figure, allowed
                     )
+            if of_wins and needs_finished_games(self.targets):
+                yield from self._of_unfinished(check, number, sorted(of_wins), level)
+
+    def _of_unfinished(
+        self, check: str, number: int, cells: Sequence[int], level: Level
+    ) -> Iterator[Finding]:
+        """Of the cells behind a target's win rates, if any of their games is unfinished."""
+        point = self.now.points[number]
+        pooled = [cell for cell in cells if cell in unmirrored(point.labels)] or cells
+        games = sum(point.tallies[cell].games for cell in pooled)
+        if unfinished := sum(point.tallies[cell].unfinished for cell in pooled):
+            parts = tuple((cell, ("unfinished",)) for cell in pooled)
+            figure = Figure(level.rate(unfinished / games, games), games, parts)
+            place = Place("summary", tuple(point.keys.items()), "unfinished_rate")
+            yield self._judged(check, place, number, figure, (0, MANY_UNFINISHED))
+
+    def _judged(
+        self, check: str, place: Place, number: int, figure: Figure, allowed: Range
+    ) -> Finding:
+        games = self.now.points[number].games_behind(figure)
+        return Finding(
+            check,
+            place,
+            verdicts.judge_target(figure.estimate, games, allowed),
+            allowed,
+            now=figure.estimate.value,
+            cells=tuple((number, cell) for cell, _ in figure.parts),
+        )
 
 
 def judge_findings(
@@ -126,6 +152,9 @@ def judge_findings(
     findings = list(
         map(_drift, twins_between(stored, now, experiment.drift, level) if stored else ())
     )
+    asked = reshaped(stored, now) if stored else []
+    findings += [cell_fault(f"The study was stored with another {key}") for key in asked]
+    findings += _of_tuning(now) if now.study == "tune" else []
     for number, target in enumerate(experiment.targets, start=1):
         ((column, allowed),) = target.ranges.items()
         try:
@@ -139,6 +168,30 @@ def judge_findings(
                 Finding(f"target {number}", place, judged, allowed, now=figure.estimate.value)
             )
     return findings, Level(level)
+
+
+def _of_tuning(found: Found) -> list[Finding]:
+    """The figures of the best edit. It fails only if every edit that was tried has missed."""
+    best, meanings = found.tables["table"][0], {word: verdict for verdict, word in WORDS.items()}
+    finalists = {row["edit"] for row in found.tables["table"]}
+    others = (row for row in found.tables["tried"] if row["edit"] not in finalists)
+    is_open = any(meanings[row["verdict"]] != FAIL for row in others)
+    findings = []
+    for row in (row for row in found.tables["targets"] if row["edit"] == best["edit"]):
+        low, least, high, most = (
+            sign * math.inf if row[end] is None else row[end]
+            for sign, ends in ((-1, ("low", "allowed_low")), (1, ("high", "allowed_high")))
+            for end in ends
+        )
+        estimate = Estimate(row["value"], low, high)
+        judged = verdicts.judge_target(estimate, found.request["games"] or 0, (least, most))
+        if judged.verdict == FAIL and is_open:
+            judged = Judged(UNDECIDED, estimate, 2 * found.request["games"])
+        column, _, subject = row["figure"].partition(" of ")
+        name = (("entrant", subject),) if subject else ()
+        place = Place("table", (*name, ("edit", row["edit"])), column)
+        findings.append(Finding("target 1", place, judged, (least, most), now=row["value"]))
+    return findings
 
 
 def _drift(twins: Twins) -> Finding:
@@ -163,14 +216,18 @@ def _drift(twins: Twins) -> Finding:
     )
 
 
+def missed_targets(findings: Sequence[Finding]) -> list[str]:
+    return [
+        f"{finding.check} is missed by {named(finding.place)}, so check will fail."
+        for finding in {f.check: f for f in reversed(findings) if f.judged.verdict == FAIL}.values()
+    ]
+
+
 def forewarnings(experiment: Experiment) -> list[str]:
     """What `check` will say of a result that has just been played."""
     found = experiment.study.tallied
     findings, level = Gate(found, found, experiment.tolerances, experiment.targets).judge()
-    notes = [
-        f"{finding.check} is missed by {named(finding.place)}, so check will fail."
-        for finding in {f.check: f for f in reversed(findings) if f.judged.verdict == FAIL}.values()
-    ]
+    notes = missed_targets(findings)
     needs = {
         twins.place: verdicts.games_to_store(twins.old.estimate, twins.games[0], twins.tolerance)
         for twins in twins_of(found, found, experiment.tolerances, level)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from dicesim.files.text import file_and_sheet
 from dicesim.studies.study import Study
 
 _PACKAGE = Path(__file__).parent.parent
@@ -19,6 +20,10 @@ def with_own_paths(study: Study, folder: Path) -> dict[str, str]:
     """
     names = {path: _seen_from(folder, path) for path in study.files.contents}
 
+    def as_seen(text: str) -> str:
+        file, _ = file_and_sheet(text)
+        return names.get(file, file) + text.removeprefix(file)
+
     def renamed(value: Any) -> Any:
         if isinstance(value, Mapping):
             return {key: renamed(item) for key, item in value.items()}
@@ -26,7 +31,8 @@ def with_own_paths(study: Study, folder: Path) -> dict[str, str]:
             return [renamed(item) for item in value]
         if not isinstance(value, str):
             return value
-        return names.get(value) or ",".join(names.get(part, part) for part in value.split(","))
+        whole = as_seen(value)
+        return whole if whole != value else ",".join(map(as_seen, value.split(",")))
 
     found = study.tallied
     found.request = renamed(found.request)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from dicesim.batch.changes import Change
+from dicesim.batch.changes import ONLY_THE_CODE, Change
 from dicesim.batch.drift import named
 from dicesim.batch.gate import CELLS, DRIFT, Finding
 from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED
@@ -148,6 +148,8 @@ def _section(checked: Checked, only: Sequence[Finding] | None = None) -> Section
     if len(faults) > MOST_ROWS:
         faults[MOST_ROWS:] = [f"And {len(faults) - MOST_ROWS:,} more cells."]
     lines = [_overview(findings), *faults, *(f"Changed: {change}" for change in checked.changes)]
+    if not checked.changes and any(f.check == DRIFT and not f.is_same for f in checked.findings):
+        lines.append(ONLY_THE_CODE)
     lines += [f"Note: {note}" for note in checked.notes]
     heading = f"{verdict.upper()} {checked.name}" + (f": {checked.title}" if checked.title else "")
     if verdict == PASS:
@@ -226,7 +228,7 @@ def _advice(checked: Checked, findings: Sequence[Finding]) -> tuple[list[str], s
         advice.append(
             "Storing a new result does not relax a target. Change the game or [[expect]]."
         )
-    if failed & {DRIFT, CELLS}:
+    if failed & {DRIFT, CELLS} and checked.command:
         first = "write it into the experiment and " * checked.is_a_trial
         return [*advice, f"If the change is meant, {first}accept it with:"], checked.command
     if not failed and any(judged.games is None for judged in undecided):

@@ -2,19 +2,20 @@
 
 import contextlib
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dicesim.batch import gate, stored
+from dicesim.batch import gate, owners
 from dicesim.batch.checkpoint import Checkpoint, workroom
 from dicesim.batch.discovery import Paths
 from dicesim.batch.experiment import Experiment, read_experiments
+from dicesim.batch.stored import Stored, StoredFindings, texts_of
 from dicesim.errors import InputError
-from dicesim.files.writing import check_writable, replace_together
+from dicesim.files import guard, outputs
+from dicesim.files.writing import replace_together
+from dicesim.studies import kept
 from dicesim.studies.advice.findings import Findings
-from dicesim.studies.kept import parquet_path
 from dicesim.studies.options import Count, FilePath
 from dicesim.studies.playing import Means
 from dicesim.studies.result import Result
@@ -54,10 +55,9 @@ def run(
     >>> run("duel.toml")["duel"].table["entrant"][0]
     'tempo'
     """
-    results = {}
-    for ran in run_each(experiments, out, keep_games, Means(threads, scheduler, progress)):
-        results[ran.experiment.name] = ran.result
-    return results
+    with guard.guarding():
+        every = run_each(experiments, out, keep_games, Means(threads, scheduler, progress))
+        return {ran.experiment.name: ran.result for ran in every}
 
 
 def run_each(
@@ -66,13 +66,7 @@ def run_each(
     experiments, results = read_experiments(paths), Path(out).expanduser()
     keeps = [_where_to_keep(e, keep_games, len(experiments) > 1) for e in experiments]
     for experiment, keep in zip(experiments, keeps, strict=True):
-        _check_outputs(experiment, results / experiment.name, keep)
-    outputs = [
-        path for path in (*keeps, *(e.plot for e in experiments)) if path and path is not True
-    ]
-    for path, writers in Counter(os.path.abspath(path) for path in outputs).items():
-        if writers > 1:
-            raise InputError(f"{path}: {writers} experiments would write this file.")
+        _claim_outputs(experiment, results / experiment.name, keep)
     for experiment, keep in zip(experiments, keeps, strict=True):
         own = experiment.means_under(means)
         yield (
@@ -92,20 +86,22 @@ def _where_to_keep(
     return given or experiment.keep_games or False
 
 
-def _check_outputs(experiment: Experiment, folder: Path, keep: bool | FilePath) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: cannot be written: it is a file, not a folder.")
-    stored.check_format(folder)
+def _claim_outputs(experiment: Experiment, folder: Path, keep: bool | FilePath) -> None:
     if keep and experiment.inquiry:
         raise InputError(f"{experiment.file}: {experiment.inquiry.name} keeps no games.")
     if keep and experiment.study.requests[0].exact:
         raise InputError(f"{experiment.file}: exact odds have no games to keep.")
-    if isinstance(keep, str | os.PathLike):
-        check_writable(parquet_path(keep))
+    kept.claim(keep)
     if experiment.plot:
-        from dicesim.views.canvas import check_plot_path  # matplotlib is slow to import
+        guard.claim(experiment.plot, outputs.PLOT)
+    if experiment.inquiry:
+        experiment.inquiry.claim_outputs()
+    owners.check_may_store(folder, experiment)
 
-        check_plot_path(experiment.plot)
+
+def _store(result: Stored | StoredFindings, file: str, folder: Path, room: Path) -> None:
+    with guard.attempting(folder):
+        replace_together(folder, texts_of(result, owners.label_of(file, folder)), room)
 
 
 def _run(experiment: Experiment, out: Path, keep: bool | FilePath, means: Means) -> Ran:
@@ -121,8 +117,9 @@ def _run(experiment: Experiment, out: Path, keep: bool | FilePath, means: Means)
         if keep:
             checkpoint.save()
         found = study.finished()
-        texts = stored.texts_of(stored.Stored(found, experiment.title, experiment.data_files))
-        replace_together(folder, texts, room)
+        _store(
+            Stored(found, experiment.title, experiment.data_files), experiment.file, folder, room
+        )
     result = result_of(found, games, study.game)
     if experiment.plot:
         result.save_plot(experiment.plot)
@@ -136,11 +133,12 @@ def _inquire(experiment: Experiment, out: Path, means: Means) -> Ran:
     folder = out / experiment.name
     with workroom(out, experiment.name) as room:
         found = experiment.inquiry.run(means)
-        kept = stored.StoredFindings(found, experiment.title, experiment.data_files)
-        replace_together(folder, stored.texts_of(kept), room)
+        findings = StoredFindings(found, experiment.title, experiment.data_files)
+        _store(findings, experiment.file, folder, room)
     warn_of(f"{experiment.name}: {note}" for note in found.notes)
     result = Findings(found)
     if experiment.plot:
         result.save_plot(experiment.plot, show=experiment.show)
-    gate.judge_findings(found, None, experiment)  # Only now can a slip in a target be seen.
+    judged, _ = gate.judge_findings(found, None, experiment)  # Only now can a slip be seen.
+    warn_of(f"{experiment.name}: {note}" for note in gate.missed_targets(judged))
     return Ran(experiment, result, folder, experiment.inquiry.ledger.games, 0)

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dicesim.batch.migrations import gaps_from
 from dicesim.batch.tally_data import data_of, tally_from
 from dicesim.errors import InputError
-from dicesim.files.text import decode, read_bytes
+from dicesim.files.outputs import RUN_FILE, TABLE_FILE
+from dicesim.files.text import read_bytes
 from dicesim.studies.advice.findings import Findings, Found
 from dicesim.studies.cells import Labels
 from dicesim.studies.figures import described
@@ -21,7 +23,6 @@ from dicesim.studies.tallied import About, Point, Tallied
 from dicesim.views import export
 
 FORMAT = 1
-RUN_FILE, TABLE_FILE = "run.json", "table.csv"
 MAX_STORED_BYTES = 400_000_000
 _OPTIONAL = ("scores", "features", "own_names", "measures", "sums")  # of the labels
 _APART = ("version", "rules")  # of the request: they have places of their own
@@ -83,11 +84,12 @@ def results_in(folder: Path) -> dict[str, Path]:
     return results_under(folder)
 
 
-def texts_of(stored: Stored | StoredFindings) -> dict[str, str]:
-    """By file name. They hold no time, machine or path, so the same games give the same bytes."""
+def texts_of(stored: Stored | StoredFindings, experiment: str = "") -> dict[str, str]:
+    """By file name. They hold no time or machine, so the same games give the same bytes."""
     found = stored.found
     document = {
         "format": FORMAT,
+        "experiment": experiment,
         "title": stored.title,
         "request": {key: value for key, value in found.request.items() if key not in _APART},
         **{key: found.request[key] for key in _APART},
@@ -109,8 +111,8 @@ def texts_of(stored: Stored | StoredFindings) -> dict[str, str]:
     else:
         document |= {**_cells_of(found), "about": about, "sketch": found.sketch}
     return {
-        RUN_FILE: _laid_out(document, "") + "\n",
         TABLE_FILE: export.csv_of(found.frame("table")),
+        RUN_FILE: _laid_out(document, "") + "\n",
     }
 
 
@@ -155,21 +157,14 @@ def _laid_out(value: Any, indent: str) -> str:
     return value if isinstance(value, _Line) else json.dumps(value, ensure_ascii=False)
 
 
-def check_format(folder: Path) -> None:
-    """So that a result from a later version is never replaced by an older one's."""
+def document_in(folder: Path) -> Any:
+    """What its `run.json` holds, unchecked."""
+    file = folder / RUN_FILE
+    content = read_bytes(file, MAX_STORED_BYTES)
     try:
-        document = _document(folder / RUN_FILE)
-    except InputError:
-        return
-    _refuse_newer(document, folder / RUN_FILE)
-
-
-def _document(file: Path) -> Any:
-    text = decode(read_bytes(file, MAX_STORED_BYTES), file, compose=False)
-    try:
-        return json.loads(text)
+        return json.loads(content)
     except (ValueError, RecursionError) as error:
-        cause = "it has the marks of a merge conflict" if "\n<<<<<<<" in text else error
+        cause = "it has the marks of a merge conflict" if b"\n<<<<<<<" in content else error
         raise _damaged(file, cause) from None
 
 
@@ -177,7 +172,7 @@ def _damaged(file: Path, cause: object) -> InputError:
     return InputError(f"{file}: damaged: {cause}. Store it again with: dicesim run")
 
 
-def _refuse_newer(document: Any, file: Path) -> None:
+def refuse_newer(document: Any, file: Path) -> None:
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise InputError(
@@ -189,8 +184,8 @@ def _refuse_newer(document: Any, file: Path) -> None:
 def read_stored(folder: Path) -> Stored | StoredFindings:
     """What the file holds, also if a cell is missing or repeated."""
     file = folder / RUN_FILE
-    document = _document(file)
-    _refuse_newer(document, file)
+    document = document_in(folder)
+    refuse_newer(document, file)
     try:
         if document["format"] != FORMAT:
             raise ValueError("its format is unknown")
@@ -229,6 +224,8 @@ def _findings_from(document: Mapping[str, Any]) -> StoredFindings:
     request = _request_in(document)
     findings, notes = (list(map(str, document[key])) for key in ("findings", "notes"))
     about, tables = About(**document["about"]), dict(document["tables"])
+    if request["study"] == "robustness" and "gaps" not in tables:
+        tables["gaps"] = gaps_from(tables["table"])
     found = Found(request, about, tables, findings, notes, str(document["digest"]))
     Findings(found).to_text()  # so that damage shows here, where it gets a message
     return StoredFindings(found, str(document["title"]), dict(document["files"]))

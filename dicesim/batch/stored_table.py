@@ -7,8 +7,10 @@ from typing import Any
 
 from dicesim.batch.drift import Place
 from dicesim.batch.gate import Finding, cell_fault
-from dicesim.batch.stored import MAX_STORED_BYTES, RUN_FILE, TABLE_FILE, StoredFindings, texts_of
-from dicesim.files.tables import Column, read_table
+from dicesim.batch.stored import MAX_STORED_BYTES, StoredFindings, texts_of
+from dicesim.files.columns import Column
+from dicesim.files.outputs import RUN_FILE, TABLE_FILE
+from dicesim.files.tables import read_table
 from dicesim.files.text import decode, read_bytes
 from dicesim.studies.figures import Level
 from dicesim.studies.study import MAX_ROWS

@@ -6,28 +6,34 @@ from typing import Any, NamedTuple
 
 from dicesim.errors import InputError, quoted, unknown
 from dicesim.files.toml import parse_value
-from dicesim.studies.figures import Row
+from dicesim.studies.figures import Figure, Row
 from dicesim.studies.tables import table_names
 from dicesim.studies.tallied import Tallied
 from dicesim.views.figures import is_rate
 
 _USUAL = 0.01
 _OF_FAIR_SHARE = 0.1
-# A length is guarded in proportion. With this factor it takes no more games than a win rate, as
-# long as lengths vary by less than their mean.
+# A length or a score is guarded in proportion. With this factor it takes no more games than a win
+# rate, as long as it varies by less than its mean.
 LENGTH_OVER_RATE = 2
 _ENDS = ("draw_rate", "unfinished_rate", "mean_length")
 _GUARDED = {
     "summary": ("first_seat_edge", *_ENDS),
-    "table": ("win_rate", "probability", *_ENDS),
+    "table": ("win_rate", "probability", "mean_score", *_ENDS),
     "seats": ("win_rate",),
 }
+_ENDINGS = ("endings", "share")  # guarded too
 _ALIASES = {"draws": "draw_rate", "unfinished": "unfinished_rate"}
 
 
 class Tolerance(NamedTuple):
     amount: float
     is_relative: bool = False  # to the stored value
+    may_be_near_zero: bool = False  # Then it is relative to the deviation, if that is larger.
+
+    def around(self, stored: Figure) -> float:
+        size = max(abs(stored.estimate.value), stored.deviation if self.may_be_near_zero else 0)
+        return self.amount * (size if self.is_relative else 1)
 
 
 class Tolerances:
@@ -42,7 +48,7 @@ class Tolerances:
                 raise InputError(f"tolerance: {unknown('column', key, valid)}")
 
     def tables(self, kind: str) -> list[str]:
-        wanted = [*_GUARDED, *(key.partition(".")[0] for key in self._named)]
+        wanted = [*_GUARDED, _ENDINGS[0], *(key.partition(".")[0] for key in self._named)]
         return [name for name in dict.fromkeys(wanted) if name in table_names(kind)]
 
     def of(self, table: str, row: Row, column: str, fair_share: float) -> Tolerance | None:
@@ -50,15 +56,16 @@ class Tolerances:
         for key in _keys_for(table, row, column):
             if key in self._named:
                 return self._named[key]
-        if column not in _GUARDED.get(table, ()):
+        is_an_ending = (table, column) == _ENDINGS
+        if column not in _GUARDED.get(table, ()) and not is_an_ending:
             return None
         chosen = self._named.get("win_rate") or self._named.get("probability")
-        rate = min(_USUAL, _OF_FAIR_SHARE * fair_share)
+        rate = _USUAL if is_an_ending else min(_USUAL, _OF_FAIR_SHARE * fair_share)
         if chosen:
             rate = chosen.amount * (fair_share if chosen.is_relative else 1)
-        return (
-            Tolerance(LENGTH_OVER_RATE * rate, True) if column == "mean_length" else Tolerance(rate)
-        )
+        if column in ("mean_length", "mean_score"):
+            return Tolerance(LENGTH_OVER_RATE * rate, True, column == "mean_score")
+        return Tolerance(rate)
 
 
 class EveryFigure(Tolerances):

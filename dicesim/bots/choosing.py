@@ -20,7 +20,7 @@ from dicesim.engine.minds import Choice, Mind
 from dicesim.engine.names import look_up
 from dicesim.engine.rules import Rules
 from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.numbers import parse_count
+from dicesim.files.numbers import parse_count, refuse_two_way
 
 BotOption = str | Bot | Callable[..., int]
 
@@ -76,6 +76,23 @@ def usual_rivals(game: Machine) -> list[str]:
     """Who meets in `matchups`, where the entrants are all alike: `idle` only if it must."""
     ready = ready_bots(game)
     return ready[1:] if len(ready) > 2 else ready
+
+
+def why_no_search(game: Machine) -> str:
+    """Empty if a bot may look ahead without seeing what its seat cannot."""
+    if game.play is None or game.decisions is None or game.decisions.redeal:
+        return ""
+    if shuffle in reached_from(game.play.setup, game.decisions.apply):
+        return (
+            f"search cannot play {game.name}: the order of a shuffled pile is a secret, so "
+            "secrets=False will not do. Give the Game a redeal that shuffles it again."
+        )
+    return (
+        f"search cannot play {game.name} until it knows what is secret. Give the Game a redeal "
+        "that deals the hidden things again or, if nothing is hidden, secrets=False."
+        if game.secrets
+        else ""
+    )
 
 
 def file_in(bot: object) -> str | None:
@@ -183,18 +200,20 @@ def _search(game: Machine, playouts: int) -> Player:
         raise InputError(
             f"the game's playouts: {unknown('bot', decisions.playouts, bots_of(game))}"
         )
-    peeks = decisions.redeal is None and shuffle in reached_from(play.setup, decisions.apply)
-    note = f"{game.name} shuffles but has no redeal, so search knows the order of what is shuffled."
+    if why := why_no_search(game):
+        raise InputError(why)
 
     def seated(rules: Rules, seats: int) -> Mind:
         inner = _inner(game, decisions.playouts, rules, seats)
         return search(name, playouts, play, seats, inner, advises=decisions.playouts != RANDOM.name)
 
-    return Player(name, seated, name, playouts, (note,) * peeks)
+    return Player(name, seated, name, playouts)
 
 
 def _number(given: str, text: str, *, fractions: bool) -> float:
     text = text.strip()
+    if not fractions:
+        refuse_two_way(text, f"{quoted(given)}: the number")
     try:
         number = float(f"{text[:-1]}e-2" if text.endswith("%") else text)
     except ValueError:

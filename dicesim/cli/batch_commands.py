@@ -8,6 +8,7 @@ import typer
 import dicesim
 from dicesim.cli import options as o
 from dicesim.cli import output
+from dicesim.files.guard import was_written
 
 _STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
 
@@ -27,9 +28,9 @@ def run(
     started = time.perf_counter()
     for ran in run_each(experiments, out, keep_games or False, Means(threads, scheduler)):
         output.emit(f"{ran.result.to_text(ran.experiment.show)}\n\n", for_people=True)
-        output.remark(
-            f"Stored {ran.folder}: {ran.games - ran.reused:,} games played, {ran.reused:,} reused."
-        )
+        if was_written(ran.folder):
+            played = f"{ran.games - ran.reused:,} games played, {ran.reused:,} reused"
+            output.remark(f"Stored {ran.folder}: {played}.")
     output.remark(f"Done in {time.perf_counter() - started:.1f} s.")
 
 
@@ -95,7 +96,8 @@ def report(
     given, started = dict(locals()), time.perf_counter()
     output.draw_without_windows()
     output.emit(dicesim.report(**given).to_text(), for_people=True)
-    output.remark(f"Done in {time.perf_counter() - started:.1f} s. The report is in {out}.")
+    output.remark(f"Done in {time.perf_counter() - started:.1f} s.")
+    output.remark_on("report", out)
 
 
 ALL = (report, run, check, diff)

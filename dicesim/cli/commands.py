@@ -8,6 +8,7 @@ import dicesim
 from dicesim.cli import options as o
 from dicesim.cli import output
 from dicesim.errors import BrokenGame
+from dicesim.files.guard import was_written
 
 
 def games(
@@ -147,10 +148,9 @@ def replay(
         if outlet.format == "table":
             output.emit(broken.__notes__[0], for_people=True)
         raise
-    if html is None or format or out:
+    if html is None or format or out or not was_written(html):
         outlet.send(told, show.lower())
-    if html is not None:
-        output.remark(f"The replay is in {html}.")
+    output.remark_on("replay", html)
     if told.saved_as:
         output.remark(f"Saved as {told.saved_as}. To play on from there: {told._resuming()}")
 

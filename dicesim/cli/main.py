@@ -9,6 +9,7 @@ import warnings
 from typing import Any
 
 from dicesim.errors import InputError, ResultWarning
+from dicesim.files.guard import guarding
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -32,11 +33,18 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     from dicesim.cli.app import app
 
-    with warnings.catch_warnings():
+    status: str | int | None = 0
+    with warnings.catch_warnings(), guarding():
         warnings.simplefilter("always", ResultWarning)
         warnings.showwarning = _show_warning
-        # A space keeps a negative number from being taken for an option.
-        app([re.sub(r"^(?=-\d)", " ", word) for word in arguments], prog_name="dicesim")
+        try:
+            # A space keeps a negative number from being taken for an option.
+            app([re.sub(r"^(?=-\d)", " ", word) for word in arguments], prog_name="dicesim")
+        except SystemExit as stop:  # An output that could not be written has the last word.
+            if stop.code == INTERRUPTED:
+                raise
+            status = stop.code
+    sys.exit(status)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -8,12 +8,19 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from dicesim.errors import InputError, unknown
-from dicesim.files.writing import check_writable, path_ending, write_text
+from dicesim.files import guard, outputs
+from dicesim.files.writing import explained
 
 if TYPE_CHECKING:
     from dicesim import Result
 
-_FORMATS = ("table", "csv", "json", "xlsx")
+_FORMATS = {
+    "table": outputs.TEXT,
+    "csv": outputs.CSV,
+    "json": outputs.JSON,
+    "xlsx": outputs.WORKBOOK,
+}
+_ANY_TABLE = outputs.Output("a table", (".csv", ".json", ".xlsx", *outputs.TEXT.endings))
 _DRAWN = ("overall", "seats", "lengths", "scores")
 _READER_GONE = 141  # as for SIGPIPE; 1 would say that a check failed
 
@@ -29,10 +36,20 @@ def emit(text: str, *, for_people: bool) -> None:
             sys.stdout.reconfigure(errors="replace")
         else:
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    try:
-        print(text, end="" if text.endswith("\n") else "\n", flush=True)
-    except BrokenPipeError:
-        os._exit(_READER_GONE)
+    with explained("standard output"):
+        try:
+            print(text, end="" if text.endswith("\n") else "\n", flush=True)
+        except BrokenPipeError:
+            os._exit(_READER_GONE)
+        except OSError:
+            sys.stdout = io.StringIO()  # Python would try again as it exits, and fail aloud.
+            raise
+
+
+def remark_on(what: str, path: str | None) -> None:
+    """Say where an output is, if it was asked for and has been written."""
+    if path is not None and guard.was_written(path):
+        remark(f"The {what} is in {path}.")
 
 
 def draw_without_windows() -> None:
@@ -55,10 +72,9 @@ class Outlet:
             raise InputError("a workbook needs a file. Add: --out FILE.xlsx")
         if ending in _FORMATS and ending != self.format:
             raise InputError(f"{out}: its name says {ending}, but the format is {self.format}.")
-        if out is not None and self.format == "xlsx":
-            path_ending(out, "workbook", ".xlsx")
-        elif out is not None:
-            check_writable(out)
+        if out is not None:
+            is_open = format is None and self.format == "table"  # Any format's ending would do.
+            guard.claim(out, _ANY_TABLE if is_open else _FORMATS[self.format])
 
     @classmethod
     def taken_from(cls, given: dict[str, Any], *, owns_out: bool = False) -> "Outlet":
@@ -68,18 +84,19 @@ class Outlet:
         return cls(format, given.pop("out") if is_workbook or not owns_out else None)
 
     def send(self, result: Any, *show: str) -> None:
-        if self.format == "xlsx":
+        """A table whose file cannot be written is printed instead."""
+        texts = {"csv": result.to_csv, "json": result.to_json}
+        render = texts.get(self.format, result.to_text)
+        if self._out is not None and self.format == "xlsx":
             result.save_xlsx(self._out, **dict(zip(["show"], show, strict=False)))
-        else:
-            render = {"table": result.to_text, "csv": result.to_csv, "json": result.to_json}
-            text = render[self.format](*show)
-            if self._out is None:
-                emit(text, for_people=self.format == "table")
-                return
+        elif self._out is not None:
             # The mark tells Excel that it is UTF-8.
             encoding = "utf-8-sig" if self.format == "csv" else "utf-8"
-            write_text(self._out, text.rstrip("\n") + "\n", encoding)
-        remark(f"The table is in {self._out}.")
+            text = render(*show).rstrip("\n") + "\n"
+            guard.write(self._out, _FORMATS[self.format], text.encode(encoding))
+        if self._out is None or not guard.was_written(self._out):
+            emit(render(*show), for_people=self.format not in texts)
+        remark_on("table", self._out)
 
 
 def _table_named(name: str, kind: str | None, given: dict[str, Any]) -> str:
@@ -106,9 +123,7 @@ def run_and_print(study: Callable[..., "Result"], kind: str | None, given: dict[
     show = _table_named(given.pop("show", "table"), kind, given)
     if plot is not None:
         draw_without_windows()
-        from dicesim.views.canvas import check_plot_path
-
-        check_plot_path(plot)
+        guard.claim(plot, outputs.PLOT)
     started = time.perf_counter()
     result = study(**given)
     seconds = time.perf_counter() - started
@@ -117,4 +132,5 @@ def run_and_print(study: Callable[..., "Result"], kind: str | None, given: dict[
             result.save_plot(plot, show=show if _has_plot(result, show) else "table")
     finally:  # The games are not lost for want of a plot.
         outlet.send(result, show)
-    remark(f"Done in {seconds:.1f} s." + (f" The plot is in {plot}." if plot else ""))
+    remark(f"Done in {seconds:.1f} s.")
+    remark_on("plot", plot)

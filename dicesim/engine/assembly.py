@@ -59,6 +59,7 @@ def assemble(game: Game, given_as: str = "") -> Machine:
         running_score=game.running_score,
         readings=game.readings or {},
         own_numbers=game.own_numbers,
+        secrets=game.secrets,
     )
 
 

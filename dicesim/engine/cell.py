@@ -112,13 +112,12 @@ class Cell:
         return as_python(mind)
 
     def explain(self, fault: faults.Fault) -> InputError:
-        cause = faults.traced(fault, self.play_plainly).cause
+        cause = faults.traced(fault, self.play_plainly, *self._kernels).cause
         command = f" To see it: {self.replay_command(fault.index)}" if self.replay_command else ""
         return InputError(f"{cause}\nThis was in game {fault.index}.{command}")
 
     def code(self) -> str:
-        kernels = (build_loop(self.game, self.inline), *(m.choose for m in self._minds.values()))
-        return _code_of(self.game, kernels, fingerprint(kernels, shallow=True))
+        return _code_of(self.game, self._kernels, fingerprint(self._kernels, shallow=True))
 
     def identity(self) -> str:
         """A hash of all that goes into these games and the shape of their tally."""
@@ -134,6 +133,10 @@ class Cell:
         rest = (self.bots, self.inline, self.seed, self.rotate, self.is_seated, (), ())
         more = (self.bans, self.forks, self.branches)
         return Cell, (self.title, _for_travel(self.game), lineup, *rest, *more)
+
+    @property
+    def _kernels(self) -> tuple[Callable[..., Any], ...]:
+        return build_loop(self.game, self.inline), *(m.choose for m in self._minds.values())
 
     @property
     def _minds(self) -> dict[int, Mind]:

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +15,9 @@ import pydantic
 from dicesim.engine.rule_tables import read_rows, row_named, table_of
 from dicesim.engine.rules import IS_FILE, Rules, choices_of, is_model, limits_of
 from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.numbers import parse_count
+from dicesim.files.guard import note_read
+from dicesim.files.numbers import parse_count, refuse_two_way
+from dicesim.files.text import file_and_sheet
 from dicesim.files.toml import parse_value, read_toml
 
 M = TypeVar("M", bound=Rules)
@@ -29,20 +31,27 @@ class Changes:
     file: str | None = None  # where they were read from
 
 
-def resolve(model: type[M], layers: Iterable[Changes], see: str = "") -> M:
+def resolve(model: type[M], layers: Sequence[Changes], see: str = "") -> M:
     """The defaults with each layer of changes on top. `see` ends a message on an unknown key."""
     tables = {name: table_of(field) for name, field in model.model_fields.items()}
-    merged: dict[str, Any] = {n: read_rows(t, t.file, n) for n, t in tables.items() if t}
+    replaced = table_files(model, layers)
+    merged: dict[str, Any] = {}
+    for name, table in tables.items():
+        if table:
+            note_read(file_and_sheet(table.file)[0])  # No output replaces it, even if it is unread.
+            merged |= {} if name in replaced else {name: read_rows(table, table.file, name)}
     origins: dict[tuple[str, ...], str | None] = {}
     for layer in layers:
         for path, given in leaves_of(layer.values):
             try:
                 if tables.get(path[0]):
+                    if path[1:] and path[0] not in merged:  # A later file takes the table's place.
+                        continue
                     path = _in_table(tables[path[0]], merged, path, given, layer)
                     if len(path) < 3:
                         origins[path] = str(given) if len(path) == 1 else layer.file
                         continue
-                value = _normalised(given, _field_at(model, path, see), layer.file)
+                value = _normalised(given, _field_at(model, path, see), layer.file, path)
             except InputError as error:
                 raise InputError(f"{layer.file}: {error}" if layer.file else error) from None
             _store(merged, path, value)
@@ -56,11 +65,26 @@ def resolve(model: type[M], layers: Iterable[Changes], see: str = "") -> M:
     try:
         return model.model_validate_json(json.dumps(merged))
     except pydantic.ValidationError as invalid:
-        problem = invalid.errors()[0]
-        place = tuple(map(str, problem["loc"]))
-        files = [f for path, f in origins.items() if path[: len(place)] == place[: len(path)]]
-        source = f"{files[-1]}: " if files and files[-1] else ""
-        raise InputError(source + _explain(model, problem)) from None
+        lines: dict[tuple[str, ...], str] = {}  # A rule of several types fails as each of them.
+        for problem in invalid.errors():
+            place = tuple(map(str, problem["loc"]))
+            files = [f for path, f in origins.items() if path[: len(place)] == place[: len(path)]]
+            source = f"{files[-1]}: " if files and files[-1] else ""
+            rule = place[:3] if place and tables.get(place[0]) else place[:1]
+            if rule not in lines:
+                lines[rule] = source + _explain(model, problem)
+        raise InputError("\n".join(lines.values())) from None
+
+
+def table_files(model: type[Rules], layers: Sequence[Changes]) -> dict[str, str]:
+    """The files that are given in place of the game's own, by the name of their table."""
+    tables = {name for name, field in model.model_fields.items() if table_of(field)}
+    return {
+        path[0]: beside(layer.file, str(given)) if layer.file else str(given)
+        for layer in layers
+        for path, given in leaves_of(layer.values)
+        if len(path) == 1 and path[0] in tables
+    }
 
 
 def rules_with(model: type[M], changes: Mapping[str, Any] | str | os.PathLike[str] | None) -> M:
@@ -80,7 +104,7 @@ def _in_table(
     table: Any, merged: dict[str, Any], path: tuple[str, ...], given: Any, layer: Changes
 ) -> tuple[str, ...]:
     """The path as the table spells it. A change to a whole table or row is made here."""
-    key, rows = path[0], merged[path[0]]
+    key = path[0]
     if len(path) == 1:
         if not isinstance(given, str | os.PathLike):
             raise InputError(
@@ -89,6 +113,7 @@ def _in_table(
         file = beside(layer.file, str(given)) if layer.file else str(given)
         merged[key] = read_rows(table, file, key)
         return path
+    rows = merged[key]
     # A slip in a name must not add a row, so a new one comes in a file, with all that it needs.
     cells = {leaf[2] for leaf, _ in leaves_of(layer.values) if leaf[:2] == path[:2] and leaf[2:]}
     fields = table.row.model_fields
@@ -153,17 +178,17 @@ def _keys_of(hint: Any) -> list[str]:
     return keys
 
 
-def _normalised(value: Any, field: Any, file: str | None) -> Any:
+def _normalised(value: Any, field: Any, file: str | None, path: tuple[str, ...]) -> Any:
+    kinds = {field.annotation, *typing.get_args(field.annotation)}
+    for item in (value if isinstance(value, list) else [value]) if int in kinds else ():
+        refuse_two_way(item, ".".join(path))
     may_be_unset = type(None) in typing.get_args(field.annotation) and not choices_of(field)
     if may_be_unset and isinstance(value, str) and value.lower() == "none":
         return None
     value = _as_json(value)
     if isinstance(value, str) and value.strip().casefold() in choices_of(field):
         return value.strip().casefold()
-    if isinstance(value, str) and {int, float} & {
-        field.annotation,
-        *typing.get_args(field.annotation),
-    }:
+    if isinstance(value, str) and {int, float} & kinds:
         return _as_number(value)
     if IS_FILE in field.metadata and file and value and isinstance(value, str):
         return beside(file, value)
@@ -183,6 +208,10 @@ def _as_number(text: str) -> Any:
 def beside(file: str, path: str) -> str:
     """A path that was written in a file, as seen from the working folder."""
     return os.path.normpath(Path(file).parent / Path(path.replace("\\", "/")).expanduser())
+
+
+def names_a_file(text: str) -> bool:
+    return os.path.isfile(file_and_sheet(text)[0])
 
 
 def _as_json(value: Any) -> Any:

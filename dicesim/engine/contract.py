@@ -180,6 +180,7 @@ class Machine:
     running_score: Callable[[State, Packed, int], float] | None
     readings: Mapping[str, Sequence[Any]]
     own_numbers: Callable[[Any, str], Mapping[str, Any]] | None
+    secrets: bool
 
     @property
     def decisions(self) -> Decisions | None:

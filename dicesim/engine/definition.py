@@ -51,6 +51,8 @@ class Game:
         apply: `(state, rules, move, chance)` makes a move, and runs on to the next decision.
         result: `(state, rules, outcome)` says who won.
         redeal: `(state, rules, seat, chance)` deals again all that a seat has not seen.
+        secrets: False says that every player may see all of the state. A bot that looks ahead
+            plays only a game that says so, or that has a `redeal`.
         bots: Functions, or `Bot`s. One named `greedy` is the default.
         playouts: The bot with which `search` plays games out.
         fight: One function, or a `Combat`, for the `combat` command.
@@ -97,6 +99,7 @@ class Game:
     apply: Callable[..., None] | None = None
     result: Callable[..., None] | None = None
     redeal: Callable[..., None] | None = None
+    secrets: bool = True
     bots: Sequence[Bot | Callable[..., int]] = ()
     playouts: str | Bot | Callable[..., int] = "random"
     fight: Callable[..., int] | Combat | None = None
@@ -176,6 +179,8 @@ def _check_values(game: Game) -> None:
     for name in ("version", "max_moves", "default_games"):
         if not isinstance(getattr(game, name), int) or getattr(game, name) < 1:
             raise InputError(f"{name} must be a whole number above 0.")
+    if not isinstance(game.secrets, bool):
+        raise InputError("secrets must be True or False. What is hidden is said by redeal.")
     seats = range(game.seats, game.seats + 1) if isinstance(game.seats, int) else game.seats
     if not isinstance(seats, range) or not seats or seats.step != 1 or seats[0] < 1:
         raise InputError("seats must be a number, or a range such as range(2, 5) for 2 to 4.")

@@ -9,6 +9,9 @@ import types
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from dicesim.engine.compiling.reach import is_designers, reached_from
+from dicesim.engine.compiling.sites import PAST_THE_LIMIT, line_at
+from dicesim.engine.kernels import kernel
 from dicesim.engine.places import SourceLine, is_designers_file
 from dicesim.errors import InputError
 
@@ -19,11 +22,13 @@ _FOR = dis.opmap["FOR_ITER"]
 
 
 class Fault(Exception):  # noqa: N818
-    """`is_traced` once the cause has the designer's line, which only plain Python can give."""
+    """`is_traced` once the cause has the designer's line, which plain Python or a `site` gives."""
 
-    def __init__(self, index: int, cause: str, is_traced: bool = False) -> None:
-        super().__init__(index, cause, is_traced)
-        self.index, self.cause, self.is_traced = index, cause, is_traced
+    def __init__(
+        self, index: int, cause: str, is_traced: bool = False, site: int | None = None
+    ) -> None:
+        super().__init__(index, cause, is_traced, site)
+        self.index, self.cause, self.is_traced, self.site = index, cause, is_traced, site
         self.variant = 0  # which of two paired cells
 
 
@@ -32,6 +37,8 @@ def compiled_faults(index: Callable[[], int]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if error.args[:1] == (PAST_THE_LIMIT,):
+            raise Fault(index(), PAST_THE_LIMIT, site=error.args[1]) from None
         raise Fault(index(), cause_of(error)) from None
 
 
@@ -41,7 +48,10 @@ def plain_faults(
 ) -> Iterator[None]:
     """A cause that the engine has found begins with the name of one of the `parts`."""
     try:
-        with _loops_limited() if _has_designers_code(parts) else contextlib.nullcontext():
+        with contextlib.ExitStack() as as_compiled:
+            if _has_designers_code(parts):
+                as_compiled.enter_context(_summing_in_order(parts))
+                as_compiled.enter_context(_loops_limited())
             yield
     except bdb.BdbQuit:
         raise KeyboardInterrupt from None
@@ -70,8 +80,10 @@ def cause_of(error: Exception) -> str:
     return str(error).removesuffix(".") + "." if str(error) else f"{type(error).__name__}."
 
 
-def traced(fault: Fault, play_plainly: Callable[[range], object]) -> Fault:
-    """The same fault with its line, from playing its game again."""
+def traced(fault: Fault, play_plainly: Callable[[range], object], *kernels: Any) -> Fault:
+    """The same fault with its line: in one of the `kernels`, or from playing its game again."""
+    if place := fault.site is not None and line_at(fault.site, reached_from(*kernels)):
+        return Fault(fault.index, place.saying(fault.cause), is_traced=True)
     try:
         if not fault.is_traced:
             with hushed():
@@ -90,6 +102,26 @@ def hushed() -> Iterator[None]:
             yield
     finally:
         sys.breakpointhook = usual
+
+
+@kernel
+def _sum_in_order(items: Any, start: Any = 0) -> Any:
+    for item in items:
+        start = start + item
+    return start
+
+
+@contextlib.contextmanager
+def _summing_in_order(parts: Mapping[str, Any]) -> Iterator[None]:
+    """As compiled code does. From Python 3.12 on, `sum` rounds fractions in another way."""
+    functions = (part for part in parts.values() if isinstance(part, types.FunctionType))
+    own = (function.__globals__ for function in reached_from(*functions) if is_designers(function))
+    scopes = [scope for scope in own if scope.setdefault("sum", _sum_in_order) is _sum_in_order]
+    try:
+        yield
+    finally:
+        for scope in scopes:
+            scope.pop("sum", None)
 
 
 @contextlib.contextmanager

@@ -149,7 +149,7 @@ class FightCell:
         return self._played(work, rest[0], len(indices))
 
     def explain(self, fault: faults.Fault) -> InputError:
-        cause = faults.traced(fault, self.play_plainly).cause
+        cause = faults.traced(fault, self.play_plainly, self.fight.fight).cause
         sides = f"{self.bout.attacker} against {self.bout.defender}"
         return InputError(f"{cause}\nThis was in fight {fault.index} of {sides}.")
 

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import importlib
-import importlib.util
 import io
 import linecache
 import os
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from dicesim.engine.places import SourceLine, is_installed
 from dicesim.errors import InputError
+from dicesim.files.guard import noting_reads
 from dicesim.files.text import Snapshot, decode, read_bytes
 
 
@@ -25,7 +25,7 @@ def run_file(path: str) -> types.ModuleType:
     """The file's module. It may import the files beside it, and those are run afresh too."""
     with Snapshot().in_use():  # Code is not among a study's data files.
         content = read_bytes(path)
-    source, file = _text_of(content, path), os.path.abspath(os.path.expanduser(path))
+    source, file = decode(content, path, compose=False), os.path.abspath(os.path.expanduser(path))
     name = (
         f"dicesim_file_{hashlib.blake2b(file.encode(errors='replace') + content).hexdigest()[:16]}"
     )
@@ -44,19 +44,12 @@ def run_file(path: str) -> types.ModuleType:
     return module
 
 
-def _text_of(content: bytes, path: str) -> str:
-    try:
-        source = importlib.util.decode_source(content)
-    except (SyntaxError, UnicodeDecodeError):
-        source = "\0"
-    return decode(content, path, compose=False) if "\0" in source or "\x1a" in source else source
-
-
 @contextlib.contextmanager
 def explained(file: str = "") -> Iterator[None]:
     """Turn what goes wrong in a designer's Python into a message that has their line."""
     try:
-        yield
+        with noting_reads():
+            yield
     except SyntaxError as error:
         raise SourceLine(error.filename or file, error.lineno or 1).error(f"{error.msg}.") from None
     except (Exception, SystemExit) as error:

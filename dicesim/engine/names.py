@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from dicesim.errors import InputError, unknown
+from dicesim.files.text import WORKBOOK_ENDINGS, file_and_sheet
 
 T = TypeVar("T")
 
@@ -18,7 +19,8 @@ def is_file(entrant: str) -> bool:
     >>> is_file("tinker.toml"), is_file("monk")
     (True, False)
     """
-    return entrant.lower().endswith((".toml", ".csv", ".tsv", ".txt", ".xlsx"))
+    file, _ = file_and_sheet(entrant.lower())
+    return file.endswith((".toml", ".csv", ".tsv", ".txt", *WORKBOOK_ENDINGS))
 
 
 @functools.lru_cache(maxsize=4_096)

@@ -19,6 +19,7 @@ from dicesim.engine.records import Layout, Record, allocate
 from dicesim.engine.rule_tables import row_named, table_of
 from dicesim.engine.rules import Rules, is_model, rule
 from dicesim.errors import InputError, quoted
+from dicesim.files.numbers import refuse_two_way
 
 _SIDES = ("attacker", "defender")
 _GIVEN = (*_SIDES, "chance", "rules", "scratch")
@@ -112,6 +113,8 @@ def _layout(kind: Any, rules: Rules) -> Layout:
 
 
 def _number(side: str, kind: Any, text: str) -> float:
+    if kind is int:
+        refuse_two_way(text, f"the {side}")
     try:
         number = float(text)
     except ValueError:

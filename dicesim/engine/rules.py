@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 from pydantic.fields import FieldInfo
 
-from dicesim.engine.rule_tables import bounds_of
+from dicesim.engine.rule_tables import Heading, bounds_of
 from dicesim.errors import quoted
 
 IS_FILE = object()
@@ -30,10 +30,13 @@ def rule(
     low: float | None = None,
     high: float | None = None,
     example: str = "",
+    *,
+    column: str = "",
 ) -> Any:
     """A field of `Rules`, with its help and its range.
 
-    The rules file shows `example` after the key of a rule that is unset.
+    The rules file shows `example` after the key of a rule that is unset. In the row of a table,
+    `column` is the header of the field's column, if that is not the field's name.
 
     >>> class Race(Rules):
     ...     goal: int = rule(100, "To win", 1, 500)
@@ -41,7 +44,9 @@ def rule(
     100
     """
     examples = example.splitlines() or None
-    return pydantic.Field(default, description=text, ge=low, le=high, examples=examples)
+    field: Any = pydantic.Field(default, description=text, ge=low, le=high, examples=examples)
+    field.metadata += [Heading(column)] if column else []
+    return field
 
 
 def limits_of(field: FieldInfo) -> str:

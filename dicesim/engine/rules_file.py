@@ -1,13 +1,15 @@
 """Writes a game's rules as a commented TOML file."""
 
+import contextlib
 import textwrap
 from collections.abc import Mapping
 from typing import Any
 
 import tomlkit
 
-from dicesim.engine.rule_tables import read_rows, table_of
+from dicesim.engine.rule_tables import Rows, read_rows, table_of
 from dicesim.engine.rules import Rules, limits_of
+from dicesim.errors import InputError
 
 _WIDTH = 96
 
@@ -27,7 +29,10 @@ def _entries(rules: Rules, prefix: str) -> list[str]:
         if isinstance(value, Rules):
             lines += _entries(value, f"{prefix}{name}.")
         elif table := table_of(field):
-            lines += _rows(name, value, read_rows(table, table.file, name))
+            usual: Rows = {}
+            with contextlib.suppress(InputError):  # Another file may have been given in its place.
+                usual = read_rows(table, table.file, name)
+            lines += _rows(name, value, usual)
         elif value is None or value == {}:
             lines += [f"# {prefix}{name}{example}" for example in field.examples or ()]
         else:

@@ -87,7 +87,7 @@ def exact_odds(fight: Fight, bout: Packed, title: str) -> list[float]:
                 walk.path.depth, walk.path.chance = 0, 1.0
                 copy(proxies[1], proxies[0].path, proxies[2])
 
-        raise InputError(faults.traced(fault, again).cause) from None
+        raise InputError(faults.traced(fault, again, fight.fight).cause) from None
     chances = [float(part.total) for part in walk.sums[: fight.outcomes]]
     if walk.guessed > _MOST_GUESSED * sum(chances) or not any(chances):
         raise InputError(f"{title} goes on too long to be walked through. {_ROLL_IT}")

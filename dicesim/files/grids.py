@@ -2,22 +2,19 @@
 
 import csv
 import io
+import itertools
 import re
-import warnings
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from dicesim.errors import InputError
-from dicesim.files.text import MAX_FILE_BYTES, decode, read_bytes
+from dicesim.errors import InputError, quoted, unknown
+from dicesim.files.cells import Line, Unreadable, cell_name, of_text, plain_words
+from dicesim.files.text import MAX_FILE_BYTES, decode, file_and_sheet, read_bytes
+from dicesim.files.workbooks import sheets_in
 
-Value = str | int | float
-Line = tuple[int, list[Value]]
+T = TypeVar("T")
 
-MAX_COLUMNS = 200
-_MAX_UNPACKED_BYTES = 50_000_000
-_MAX_SHEET_ROWS = 100_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -25,19 +22,52 @@ class Grid(NamedTuple):
     """One way to read a file: with one delimiter, or one sheet of a workbook."""
 
     lines: Iterator[Line]  # numbered from 1
-    delimiter: str | None
+    place: str  # for messages
+    delimiter: str | None = None
+    sheet: str = ""
+    is_hidden: bool = False
 
 
-def grids_of(path: str | Path, content: bytes) -> Iterator[Grid]:
+def grids_of(path: str | Path, content: bytes, own_name: str) -> list[Grid]:
+    """Of a workbook: the sheet that the path names, else that of its `own_name`, else all."""
+    file, asked = file_and_sheet(path)
     if content.startswith(_OLD_EXCEL):
-        raise InputError(f"{path}: old or locked Excel files cannot be read. Save it as .xlsx.")
-    if content.startswith(_ZIP):
-        yield from _sheets(content, path)
-        return
-    text = decode(content, path)
-    declared = re.match(r'"?sep=(.)"?\n', text)
-    for delimiter in declared[1] if declared else ",;\t|":
-        yield Grid(_csv_lines(text, delimiter, path), delimiter)
+        raise InputError(f"{file}: old or locked Excel files cannot be read. Save it as .xlsx.")
+    if not content.startswith(_ZIP):
+        text = decode(content, file)
+        declared = re.match(r'"?sep=(.)"?\n', text)
+        delimiters = declared[1] if declared else ",;\t|"
+        return [Grid(_csv_lines(text, mark, file), file, mark) for mark in delimiters]
+    sheets = sheets_in(content, file)
+    grids = [
+        Grid(s.lines, f"{file}#{s.name}" if sheets[1:] else file, None, s.name, s.is_hidden)
+        for s in sheets
+    ]
+    for spelling in (str, plain_words, lambda name: plain_words(name).removesuffix("s")):
+        if named := [g for g in grids if spelling(g.sheet) == spelling(asked or own_name)]:
+            return named
+    if asked:
+        raise InputError(f"{file}: {unknown('sheet', asked, (grid.sheet for grid in grids))}")
+    return grids
+
+
+def only_sheet(fitting: list[T], grid_of: Callable[[T], Grid], path: str | Path, what: str) -> T:
+    """The one of a workbook's sheets that fits. A hidden one gives way."""
+    shown = [each for each in fitting if not grid_of(each).is_hidden] or fitting
+    if len(shown) > 1:
+        grids = list(map(grid_of, shown))
+        raise InputError(
+            f"{path}: the sheets {', '.join(quoted(grid.sheet) for grid in grids)} could each "
+            f"hold the {what}. Name one, as in {grids[0].place}, or call it {quoted(what)}."
+        )
+    return shown[0]
+
+
+class _Words(NamedTuple):
+    grid: Grid
+    rows: list[tuple[int, list[str]]]
+    blanks: set[int]  # the lines that are no rows
+    unreadable: list[str]
 
 
 def read_cells(path: str | Path, max_rows: int) -> list[tuple[int, list[str]]]:
@@ -49,22 +79,14 @@ def read_cells(path: str | Path, max_rows: int) -> list[tuple[int, list[str]]]:
     >>> read_cells("map.txt", 8)
     [(1, ['P', 'F']), (2, ['V', 'M'])]
     """
-    best: list[tuple[int, list[str]]] = []
-    blanks: set[int] = set()
-    for grid in grids_of(path, read_bytes(path)):
-        rows, skipped = [], set()
-        for number, values in grid.lines:
-            cells = _before_remark([str(value).strip() for value in values])
-            if any(cells) and not re.fullmatch("sep=.?", "".join(cells)):
-                rows.append((number, cells))
-            elif len(values) < 2 or any(values):  # an empty line of text, or a remark
-                skipped.add(number)
-            if len(rows) > max_rows:
-                break
-        if sum(len(cells) for _, cells in rows) > sum(len(cells) for _, cells in best):
-            best, blanks = rows, skipped
-        if best and grid.delimiter is None:  # the first sheet with anything on it
-            break
+    ways = [_words_in(grid, max_rows) for grid in grids_of(path, read_bytes(path), "map")]
+    sheets = [way for way in ways if way.grid.sheet and _is_a_rectangle(way.rows)]
+    if sheets:
+        _, best, blanks, unreadable = only_sheet(sheets, lambda way: way.grid, path, "map")
+    else:
+        _, best, blanks, unreadable = max(ways, key=lambda way: sum(len(r) for _, r in way.rows))
+    if unreadable:
+        raise InputError("\n".join(unreadable))
     if not 0 < len(best) <= max_rows:
         raise InputError(f"{path}: it must have from 1 to {max_rows:,} rows.")
     for number in sorted({*range(best[0][0], best[-1][0])} - blanks - dict(best).keys())[:1]:
@@ -75,6 +97,28 @@ def read_cells(path: str | Path, max_rows: int) -> list[tuple[int, list[str]]]:
     margin = min(places[0] for places in filled_in)
     rows_and_ends = zip(best, filled_in, strict=True)
     return [(number, cells[margin : places[-1] + 1]) for (number, cells), places in rows_and_ends]
+
+
+def _words_in(grid: Grid, max_rows: int) -> _Words:
+    words = _Words(grid, [], set(), [])
+    for number, values in itertools.takewhile(lambda _: len(words.rows) <= max_rows, grid.lines):
+        words.unreadable.extend(
+            f"{grid.place}: the cell {cell_name(number, at)} {value.problem}."
+            for at, value in enumerate(values)
+            if isinstance(value, Unreadable)
+        )
+        cells = _before_remark([str(value).strip() for value in values])
+        if any(cells) and not re.fullmatch("sep=.?", "".join(cells)):
+            words.rows.append((number, cells))
+        elif len(values) < 2 or any(values):  # an empty line of text, or a remark
+            words.blanks.add(number)
+    return words
+
+
+def _is_a_rectangle(rows: list[tuple[int, list[str]]]) -> bool:
+    """Unlike a sheet of notes."""
+    widths = {len(" ".join(cells).split()) for _, cells in rows}
+    return len(rows) > 1 and len(widths) == 1
 
 
 def _before_remark(cells: list[str]) -> list[str]:
@@ -94,7 +138,7 @@ def _csv_lines(text: str, delimiter: str, path: str | Path) -> Iterator[Line]:
                 text, first, reader.line_num
             ):
                 raise InputError(f'{path}, row {first}: a quote (") is opened and never closed.')
-            yield first, list(cells)
+            yield first, list(map(of_text, cells))
             first = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, row {first}: {error}.") from None
@@ -102,48 +146,3 @@ def _csv_lines(text: str, delimiter: str, path: str | Path) -> Iterator[Line]:
 
 def _has_open_quote(text: str, first: int, last: int) -> bool:
     return sum(line.count('"') for line in text.split("\n", last)[first - 1 : last]) % 2 == 1
-
-
-def _sheets(content: bytes, path: str | Path) -> Iterator[Grid]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > _MAX_UNPACKED_BYTES:
-            limit = _MAX_UNPACKED_BYTES // 10**6
-            raise InputError(f"{path}: holds more than the limit of {limit} MB when unpacked.")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which are not used
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except InputError:
-        raise
-    except Exception:  # openpyxl raises a dozen kinds for a damaged file
-        raise _damaged(path) from None
-
-    def lines(name: str) -> Iterator[Line]:
-        try:
-            book[name].reset_dimensions()  # often stored wrongly
-            rows = book[name].iter_rows(max_col=MAX_COLUMNS, values_only=True)
-            for number, cells in enumerate(rows, start=1):
-                if number > _MAX_SHEET_ROWS and any(cell is not None for cell in cells):
-                    raise InputError(f"{path}: has cells below row {_MAX_SHEET_ROWS:,}.")
-                if any(cell is not None for cell in cells):
-                    yield number, [_value_of(cell) for cell in cells]
-        except InputError:
-            raise
-        except Exception:
-            raise _damaged(path) from None
-
-    for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-        yield Grid(lines(sheet.title), None)
-
-
-def _damaged(path: str | Path) -> InputError:
-    return InputError(f"{path}: this is not an .xlsx workbook, or it is damaged.")
-
-
-def _value_of(cell: object) -> Value:
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return cell
-    return "" if cell is None else str(cell)

@@ -9,6 +9,29 @@ _SPACERS = re.compile(r"[\s_'\N{RIGHT SINGLE QUOTATION MARK}]")
 _COUNT = re.compile(r"(\d+(?:\.\d+)?(?:e\+?\d{1,3})?)([kmb]?)", re.ASCII)
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _LONGEST = 60
+_GROUPED_BY_A_DOT = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}", re.ASCII)
+
+
+class TwoWayNumber(float):
+    """Such as 100.000, which much of the world writes for a hundred thousand. It keeps its text."""
+
+    def __str__(self) -> str:
+        return f"{self:.3f}"
+
+
+def typed_float(text: str) -> float:
+    return TwoWayNumber(text) if _GROUPED_BY_A_DOT.fullmatch(text.strip()) else float(text)
+
+
+def refuse_two_way(value: object, what: str) -> None:
+    """Where a whole number is wanted, the dot of 100.000 is more likely to group the digits."""
+    text = str(value).strip()
+    if type(value) is not float and _GROUPED_BY_A_DOT.fullmatch(text):
+        raise InputError(f"{what} {quoted(text)} {could_be(float(text), text.replace('.', ''))}.")
+
+
+def could_be(small: float, large: object) -> str:
+    return f"could be {small:g} or {large}. Write the one that is meant"
 
 
 def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -55,6 +78,7 @@ def parse_count(value: object, what: str, low: int, high: int) -> int:
     >>> parse_count("1.5M", "people", 0, 10**9)
     1500000
     """
+    refuse_two_way(value, what)
     value = str(value).strip()
     text = value.lower().replace("_", "")
     digits = text.removeprefix("-")

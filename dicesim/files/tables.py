@@ -1,30 +1,19 @@
-"""Finds a table with known columns in a file, and reads its cells as text or numbers."""
+"""Reads a table with known columns from a file, each cell as text or as a number."""
 
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.grids import Grid, Line, Value, grids_of
-from dicesim.files.numbers import readings
+from dicesim.errors import InputError, Problems, quoted
+from dicesim.files.asides import Asides
+from dicesim.files.cells import Line, Unreadable, Value, cell_name, text_of
+from dicesim.files.columns import Column, decimal_mark, is_blank, number_in, numbers_in
+from dicesim.files.headers import Header, as_key, find_header, note_slips
 from dicesim.files.text import read_bytes
-from dicesim.files.writing import unguarded
 
-_LINES_ABOVE_HEADER = 50
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    required: bool = True
-    bounds: tuple[float, float] | None = None  # a column with bounds holds numbers
-    whole: bool = False
-    may_be_empty: bool = False  # of a required column; the cells of the others always may
-    aliases: tuple[str, ...] = ()
+_MOST_ASIDES = 10_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +22,7 @@ class Row:
     text: Mapping[str, str]  # every text column; empty where nothing was written
     numbers: Mapping[str, float]  # the number columns that were filled in
     others: Mapping[str, str]  # the columns that were not asked for
+    lists: Mapping[str, list[float]] = field(default_factory=dict)  # those that were filled in
 
 
 def read_table(
@@ -41,8 +31,14 @@ def read_table(
     max_rows: int,
     what: str,
     content: bytes | None = None,
+    *,
+    sheet: str = "",
+    problems: Problems | None = None,
 ) -> list[Row]:
     """The rows below the header. `what` names them, in the plural, for messages.
+
+    A workbook's sheet named `sheet`, or else `what`, is read before any other. Given `problems`,
+    it adds those of the rows and leaves the cells at fault empty, so that the caller can add more.
 
     >>> _ = Path("units.csv").write_text("Name;Cost\\nImp;1,5")
     >>> columns = [Column("name"), Column("cost", bounds=(0, 9))]
@@ -50,146 +46,93 @@ def read_table(
     >>> row.text["name"], row.numbers["cost"]
     ('Imp', 1.5)
     """
-    grid, header = _find_header(path, read_bytes(path) if content is None else content, columns)
-    places = _places(header, columns, path)
-    lines = list(itertools.islice(_body(grid, header, path), max_rows + 1))
-    if len(lines) > max_rows:
-        raise InputError(f"{path}: more than the limit of {max_rows:,} {what}.")
-    if not lines:
-        raise InputError(f"{path}: there are no {what} below the header.")
-    places = {str(heading): at for at, heading in enumerate(header[1]) if heading} | places
-    rows = [
-        (number, {name: cells[at] if at < len(cells) else "" for name, at in places.items()})
-        for number, cells in lines
-    ]
-    mark = _decimal_mark([cells for _, cells in rows], columns, grid.delimiter)
-    return [_read_row(f"{path}, row {number}", cells, columns, mark) for number, cells in rows]
+    content = read_bytes(path) if content is None else content
+    header, found = find_header(path, content, columns, sheet or what), problems or Problems()
+    note_slips(header, columns, found)
+    too_many = InputError(f"{header.grid.place}: more than the limit of {max_rows:,} {what}.")
+    lines = list(itertools.islice(_body(header, found), max_rows + _MOST_ASIDES + 1))
+    if len(lines) > max_rows + _MOST_ASIDES:
+        raise too_many
+    numeric = [at for c in columns if c.bounds and not c.is_list for at in _places(header, c)]
+    mark = decimal_mark((cells[at] for _, cells in lines for at in numeric), header.grid.delimiter)
+    asides, rows = Asides(header, columns, mark), []
+    for line in lines:
+        place = f"{header.grid.place}, row {line[0]}"
+        with found.at(place):
+            if asides.is_a_row(line[1], is_last=line is lines[-1]):
+                rows.append(_read_row(place, line, header, columns, mark, found))
+        if len(rows) > max_rows:
+            raise too_many
+    if not rows and not found.found:
+        raise InputError(f"{header.grid.place}: there are no {what} below the header.")
+    if problems is None or not rows:
+        found.raise_any()
+    return rows
 
 
-def _text(value: Value) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return unguarded(" ".join(_INVISIBLE.sub("", str(value)).split()))
+def _places(header: Header, column: Column) -> list[int]:
+    return header.places.get(column.name, [])
 
 
-def _headings(cells: Sequence[Value], columns: Sequence[Column]) -> list[str]:
-    known = {alias: column.name for column in columns for alias in (column.name, *column.aliases)}
-    headings = (_text(cell).casefold().replace(" ", "_").strip("#_") for cell in cells)
-    return [known.get(heading, heading) for heading in headings]
-
-
-def _find_header(path: str | Path, content: bytes, columns: Sequence[Column]) -> tuple[Grid, Line]:
-    required = [column.name for column in columns if column.required]
-    closest: tuple[int, list[str]] = (0, [])
-    broken: InputError | None = None
-    for grid in grids_of(path, content):
-        try:
-            filled = (line for line in grid.lines if any(line[1]))
-            for number, cells in itertools.islice(filled, _LINES_ABOVE_HEADER):
-                headings = _headings(cells, columns)
-                found = sum(name in headings for name in required)
-                if found == len(required):
-                    return grid, (number, list(headings))
-                closest = max(closest, (found, headings), key=lambda pair: pair[0])
-        except InputError as error:  # It may only look broken under this delimiter.
-            broken = broken or error
-    needs = f"The header needs the columns {', '.join(required)}."
-    if closest[0]:
-        missing = next(name for name in required if name not in closest[1])
-        raise InputError(f"{path}: the column {quoted(missing)} is missing. {needs}")
-    raise broken or InputError(f"{path}: no header row was found. {needs}")
-
-
-def _places(header: Line, columns: Sequence[Column], path: str | Path) -> dict[str, int]:
-    number, headings = header
-    for column in columns:
-        if headings.count(column.name) > 1:
-            raise InputError(f"{path}, row {number}: two columns are {quoted(column.name)}.")
-    absent = [column.name for column in columns if column.name not in headings]
-    for heading in set(headings) - {column.name for column in columns}:
-        # Other columns are the designer's own business, but a slip would drop data in silence.
-        if any(_one_slip_apart(str(heading), name) for name in absent):
-            raise InputError(f"{path}, row {number}: {unknown('column', heading, absent)}")
-    return {c.name: headings.index(c.name) for c in columns if c.name in headings}
-
-
-def _one_slip_apart(typed: str, name: str) -> bool:
-    if len(name) < 5 or abs(len(typed) - len(name)) > 1:  # short words resemble too many others
-        return False
-
-    def shortened(word: str) -> set[str]:
-        return {word, *(word[:k] + word[k + 1 :] for k in range(len(word)))}
-
-    return typed[:2] == name[:2] and bool(shortened(typed) & shortened(name))
-
-
-def _body(grid: Grid, header: Line, path: str | Path) -> Iterator[Line]:
-    width = len(header[1])
+def _body(header: Header, problems: Problems) -> Iterator[Line]:
+    """The lines with something in them, each at least as wide as the header."""
+    grid, width = header.grid, len(header.headings)
     for number, cells in grid.lines:
-        filled = [at for at, cell in enumerate(cells) if _text(cell)]
-        is_remark = filled == [0] and str(cells[0]).startswith("#")
-        if not filled or is_remark:
-            continue
-        if grid.delimiter and filled[-1] >= width:
-            raise InputError(
-                f"{path}, row {number}: more cells than the header has. "
-                f'Put quotes around a cell that holds "{grid.delimiter}".'
+        filled = [at for at, cell in enumerate(cells) if text_of(cell)]
+        if grid.delimiter and filled[-1:] >= [width] and not text_of(cells[0]).startswith("#"):
+            problems.add(
+                f"{grid.place}, row {number}",
+                "more cells than the header has. "
+                f'Put quotes around a cell that holds "{grid.delimiter}".',
             )
-        yield number, cells
-
-
-def _decimal_mark(
-    rows: Sequence[Mapping[str, Value]], columns: Sequence[Column], delimiter: str | None
-) -> str | None:
-    """The mark that this file's unmistakable numbers use, if they agree."""
-    cells = (row.get(column.name) for row in rows for column in columns if column.bounds)
-    meanings = (readings(cell) for cell in cells if isinstance(cell, str))
-    marks = {mark for meaning in meanings if len(meaning) == 1 for mark in meaning}
-    if not marks and delimiter == ",":
-        return "."
-    return marks.pop() if len(marks) == 1 else None
+        elif filled:
+            yield number, cells + [""] * (width - len(cells))
 
 
 def _read_row(
-    place: str, cells: Mapping[str, Value], columns: Sequence[Column], mark: str | None
+    place: str,
+    line: Line,
+    header: Header,
+    columns: Sequence[Column],
+    mark: str | None,
+    problems: Problems,
 ) -> Row:
-    text: dict[str, str] = {}
+    number, cells = line
+    text = {column.name: "" for column in columns if column.bounds is None}
     numbers: dict[str, float] = {}
-    for column in columns:
-        cell = _text(cells.get(column.name, ""))
-        if column.required and not column.may_be_empty and not cell:
-            raise InputError(f"{place}: {column.name} is empty.")
-        if not cell.isprintable() and re.search(r"[\x00-\x1f\x7f-\x9f]", cell):
-            raise InputError(f"{place}: {column.name} {quoted(cell)} holds a control character.")
-        if column.bounds is None:
-            text[column.name] = cell
-        elif cell:
-            is_typed = not isinstance(cells[column.name], str)
-            numbers[column.name] = _number(place, cell, column, "." if is_typed else mark)
-    asked = {column.name for column in columns}
-    others = {name: _text(cell) for name, cell in cells.items() if name not in asked}
-    return Row(place, text, numbers, others)
+    lists: dict[str, list[float]] = {}
+    for column in (column for column in columns if column.name in header.places):
+        places = _places(header, column)
+        try:
+            cell = _checked([cells[at] for at in places], column)
+            if column.bounds is None:
+                text[column.name] = text_of(cell)
+            elif column.is_list and not is_blank(cell):
+                lists[column.name] = numbers_in(cell, column, mark)
+            elif not is_blank(cell):
+                numbers[column.name] = number_in(cell, column, mark)
+        except InputError as error:
+            in_sheet = f" See the cell {cell_name(number, places[0])}." if header.grid.sheet else ""
+            problems.add(place, f"{error}{in_sheet}")
+    asked = {at for places in header.places.values() for at in places}
+    others = {
+        as_key(heading): text_of(cells[at])
+        for at, heading in enumerate(header.headings)
+        if heading and at not in asked
+    }
+    return Row(place, text, numbers, others, lists)
 
 
-def _number(place: str, cell: str, column: Column, mark: str | None) -> float:
-    assert column.bounds is not None
-    low, high = column.bounds
-
-    def fault(number: Decimal) -> str | None:
-        if number < 0 <= low:
-            return "is negative"
-        if not low <= number <= high:
-            return f"is outside the range {low:,} to {high:,}"
-        is_fraction = column.whole and number != number.to_integral_value()
-        return "is not a whole number" if is_fraction else None
-
-    meanings = readings(cell)
-    candidates = sorted({meanings[mark]} if mark in meanings else set(meanings.values()))
-    valid = [number for number in candidates if not fault(number)]
-    if len(valid) == 1:
-        return float(valid[0])
-    if valid:
-        problem = f"could be {float(valid[0]):g} or {valid[1]}. Write the one that is meant"
-    else:
-        problem = str(fault(candidates[0])) if candidates else "is not a number"
-    raise InputError(f"{place}: {column.name} {quoted(cell)} {problem}.")
+def _checked(cells: Sequence[Value], column: Column) -> Value:
+    """A column's one cell. Under a heading that is merged or repeated, all must agree."""
+    cell, text = cells[0], text_of(cells[0])
+    if any(text_of(other) not in (text, "") for other in cells[1:]):
+        raise InputError(f"two columns are {quoted(column.title)}, and they differ.")
+    if isinstance(cell, Unreadable):
+        raise InputError(f"{column.title} {cell.problem}.")
+    is_empty = is_blank(cell) if column.bounds and not column.is_list else not text
+    if column.required and not column.may_be_empty and is_empty:
+        raise InputError(f"{column.title} is empty.")
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
+        raise InputError(f"{column.title} {quoted(text)} holds a control character.")
+    return cell

@@ -1,8 +1,8 @@
 """Reads a file's bytes within a size limit, and its text in whatever encoding it was saved."""
 
-import codecs
 import difflib
 import itertools
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,17 +10,28 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from dicesim.errors import InputError, quoted
+from dicesim.files.guard import note_read
 
 MAX_FILE_BYTES = 8_000_000
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods")
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# Unicode, and the code pages in which Windows saves text. Rarer ones would only mislead.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
-_WESTERN = "cp1252"
+_WITH_A_SHEET = re.compile(rf"(.*(?:{'|'.join(map(re.escape, WORKBOOK_ENDINGS))}))#([^/\\]+)", re.I)
+
+
+def file_and_sheet(path: str | Path) -> tuple[str, str]:
+    """A workbook's path may go on to name a sheet.
+
+    >>> file_and_sheet("design.xlsx#Monsters"), file_and_sheet("set#2.csv")
+    (('design.xlsx', 'Monsters'), ('set#2.csv', ''))
+    """
+    found = _WITH_A_SHEET.fullmatch(str(path))
+    return (found[1], found[2]) if found else (str(path), "")
 
 
 class Snapshot:
@@ -37,6 +48,17 @@ class Snapshot:
         finally:
             _snapshot.reset(token)
 
+    def edited(self) -> list[str]:
+        """The files that are no longer as they were."""
+
+        def is_as_it_was(file: str, content: bytes) -> bool:
+            try:
+                return _read(file, len(content)) == content
+            except InputError:
+                return False
+
+        return [f for f, content in list(self.contents.items()) if not is_as_it_was(f, content)]
+
 
 _snapshot: ContextVar[Snapshot | None] = ContextVar("snapshot", default=None)
 
@@ -47,10 +69,11 @@ def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     >>> read_bytes("duel.toml")[:4]
     b'game'
     """
-    contents = (_snapshot.get() or Snapshot()).contents
-    if str(path) not in contents:
-        contents[str(path)] = _read(path, limit)
-    return contents[str(path)]
+    contents, (file, _) = (_snapshot.get() or Snapshot()).contents, file_and_sheet(path)
+    if file not in contents:
+        note_read(file)
+        contents[file] = _read(file, limit)
+    return contents[file]
 
 
 def _read(path: str | Path, limit: int) -> bytes:
@@ -83,40 +106,14 @@ def _nearest_file(path: Path) -> str:
 
 def decode(content: bytes, path: str | Path, *, compose: bool = True) -> str:
     """The text, with every line ending as a newline. With `compose`, accents join their letters."""
-    try:
-        text = content.decode(_encoding_of(content))
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    import chardet  # slow to import
+
+    content = content.rstrip(b"\x1a")  # as old Windows programs end a file
+    found = chardet.detect(
+        content, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    if found["encoding"] is None:
         raise InputError(f"{path}: this is not a text file that can be read. Save it as UTF-8.")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.lstrip("\ufeff").rstrip("\x1a")
+    text = re.sub("\r\r?\n|\r", "\n", content.decode(found["encoding"], "replace"))
+    text = text.lstrip("\ufeff")
     return unicodedata.normalize("NFC", text) if compose else text
-
-
-def _encoding_of(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    even, odd = content[0:400:2].count(0), content[1:400:2].count(0)
-    if max(even, odd) > min(len(content), 400) // 4:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return _legacy_encoding(content)
-    return "utf-8"
-
-
-def _legacy_encoding(content: bytes) -> str:
-    """Windows-1252, unless the text has whole words outside ASCII, as other scripts do.
-
-    A detector cannot tell the Latin code pages apart from a few names, so it is not asked to.
-    """
-    beyond_ascii = bytes(byte > 127 for byte in content[:100_000])
-    if b"\1\1\1\1" not in beyond_ascii:
-        return _WESTERN
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(content).best()
-    return best.encoding if best else _WESTERN

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dicesim.errors import InputError, quoted
+from dicesim.files.numbers import typed_float
 from dicesim.files.text import decode, read_bytes
 
 _HINTS = (
@@ -26,12 +27,12 @@ def read_toml(path: str | Path) -> dict[str, Any]:
     """
     text = decode(read_bytes(path), path)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=typed_float)
     except (ValueError, RecursionError) as error:
         first_error = error
     try:
         # Text pasted from a web page or a word processor brings spaces that only look ordinary.
-        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "), parse_float=typed_float)
     except (ValueError, RecursionError):
         raise InputError(f"{path}: not valid TOML: {_explain(first_error, text)}") from None
 
@@ -51,7 +52,8 @@ def parse_value(text: str) -> Any:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     try:
-        parsed = tomllib.loads("value = " + re.sub(r"^([+-]?)\.(?=\d)", r"\g<1>0.", text))
+        line = "value = " + re.sub(r"^([+-]?)\.(?=\d)", r"\g<1>0.", text)
+        parsed = tomllib.loads(line, parse_float=typed_float)
     except (ValueError, RecursionError):
         return text
     is_whole = len(parsed) == 1 and ("#" not in text or text[0] in "\"'[{")

@@ -5,95 +5,111 @@ import io
 import os
 import re
 import shutil
+import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from dicesim.errors import InputError
+from dicesim.errors import InputError, NotWritten
+
+FilePath = str | os.PathLike[str]
 
 # Text that a spreadsheet would take for a formula, or such text behind apostrophes.
 _FORMULA = re.compile(r"'*[=+\-@]")
+_PAUSES = (0.05, 0.15, 0.4)  # seconds. A virus scanner holds a new file for a moment.
 
 
-def check_writable(path: str | Path) -> None:
-    """Refuse a path before the work is done, rather than after."""
-    with explained(path):
-        draft = _draft_for(path)
+def check_writable(path: FilePath) -> None:
+    with drafting(path) as draft, explained(path):
         draft.touch()
-        draft.unlink()
-
-
-def path_ending(given: str | os.PathLike[str], what: str, *endings: str) -> str:
-    """A path that can be written, and whose ending says what it holds."""
-    path = os.fspath(given)
-    if not path.lower().endswith(endings):
-        raise InputError(f"{path}: a {what}'s name must end in {endings[0]}.")
-    check_writable(path)
-    return path
-
-
-def would_replace(path: str | os.PathLike[str], files: Iterable[str]) -> bool:
-    """Whether the path is one of these files, under whatever name."""
-    return os.path.exists(path) and any(os.path.samefile(path, file) for file in files)
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """A draft to write to, which takes the path's place once it is whole."""
+def drafting(path: FilePath) -> Iterator[Path]:
+    """A file to write beside the path. It is removed unless it has been `put_in_place`."""
     with explained(path):
-        draft = _draft_for(path)
-        try:
-            yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(Path(path).expanduser().resolve())
-        finally:
-            draft.unlink(missing_ok=True)
+        target = Path(path).expanduser().resolve()
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path}: cannot be written: it is a folder or a device, not a file.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
-def write_text(path: str | Path, text: str, encoding: str = "utf-8") -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(text.encode(encoding))
+def put_in_place(draft: Path, path: FilePath) -> None:
+    _flush(draft)
+    _move(draft, Path(path).expanduser().resolve())
+
+
+def write_bytes(path: FilePath, content: bytes) -> None:
+    with drafting(path) as draft, explained(path):
+        draft.write_bytes(content)
+        put_in_place(draft, path)
 
 
 def replace_together(folder: Path, texts: Mapping[str, str], room: Path) -> None:
-    """Put files into a folder, none before all are whole. Drafts are made in `room`."""
+    """Put all of some files into a folder, or none. The last may be large. Drafts go in `room`."""
     drafts = room / f".{uuid.uuid4().hex}.draft"
     with explained(folder):
         try:
             drafts.mkdir()
             for name, text in texts.items():
-                with (drafts / name).open("wb") as file:
-                    file.write(text.encode())
-                    file.flush()
-                    os.fsync(file.fileno())
-            if not folder.exists():
-                drafts.rename(folder)
-                return
-            # Each is moved even if Ctrl-C comes between two of them.
-            with ExitStack() as moves:
-                for name in reversed(list(texts)):
-                    moves.callback(os.replace, drafts / name, folder / name)
+                (drafts / name).write_bytes(text.encode())
+                _flush(drafts / name)
+            if folder.exists():
+                _move_all(drafts, folder, list(texts))
+            else:
+                _move(drafts, folder)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
 
-def _draft_for(path: str | Path) -> Path:
-    target = Path(path).expanduser().resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"{path}: cannot be written: it is a folder or a device, not a file.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    return target.with_name(f".{uuid.uuid4().hex}.draft")
+def _move_all(drafts: Path, folder: Path, names: Sequence[str]) -> None:
+    """If one is locked, or Ctrl-C comes, those that have been moved are taken back."""
+    for name in (name for name in names[:-1] if (folder / name).exists()):
+        with explained(folder / name):
+            shutil.copyfile(folder / name, drafts / f"old-{name}")
+    try:
+        for name in names:
+            with explained(folder / name):
+                _move(drafts / name, folder / name)
+    finally:
+        moved = [name for name in names if not (drafts / name).exists()]
+        for name in moved if len(moved) < len(names) else ():
+            if (drafts / f"old-{name}").exists():
+                _move(drafts / f"old-{name}", folder / name)
+            else:
+                (folder / name).unlink()
+
+
+def _flush(file: Path) -> None:
+    with file.open("rb+") as written:
+        os.fsync(written.fileno())
+
+
+def _move(source: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    return os.replace(source, target)
 
 
 @contextmanager
-def explained(path: str | Path) -> Iterator[None]:
+def explained(path: FilePath) -> Iterator[None]:
     """Turn a failure to write into a message."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from None
+        is_locked = isinstance(error, PermissionError) and os.path.isfile(path)
+        advice = " If another program has it open, close it there." if is_locked else ""
+        cause = str(error.strerror or error).rstrip(".")
+        raise NotWritten(f"{path}: cannot be written: {cause}.{advice}") from None
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -6,6 +6,9 @@ In the examples, `chance`, `moves` and `outcome` are as a game's functions get t
 piles `hand`, which holds 5, 2 and 5, and `dice` and `units`, which are empty, as are its `tasks`.
 """
 
+import importlib
+from types import ModuleType
+
 from dicesim.engine.contract import (
     AGAIN,
     ATTACKER,
@@ -27,6 +30,8 @@ from dicesim.engine.records import Array, Pile, Record, array, new, pile
 from dicesim.engine.rule_tables import table
 from dicesim.engine.rules import Rules, rule
 from dicesim.engine.streams import Stream, below, next_turn, roll
+from dicesim.kit import bits as bits
+from dicesim.kit import custom as custom
 
 __all__ = [
     "AGAIN",
@@ -77,3 +82,9 @@ __all__ = [
     "take",
     "tell",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name != "drawing":  # It waits until it is used, since matplotlib is slow to import.
+        raise AttributeError(f"module 'dicesim.kit' has no attribute {name!r}")
+    return importlib.import_module(f"{__name__}.{name}")

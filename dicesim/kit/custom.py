@@ -10,11 +10,12 @@ from dicesim.engine.plain import plain
 from dicesim.engine.rules import DataFile, idle_notes
 from dicesim.engine.scenes import Board, Frame, Place, Scene, Spot
 from dicesim.engine.tasks import Task, push, seat_on_top, top
-from dicesim.errors import InputError, quoted, unknown
+from dicesim.errors import InputError, Problems, quoted, unknown
+from dicesim.files.columns import Column
 from dicesim.files.grids import read_cells
 from dicesim.files.numbers import looks_like_count, parse_count
-from dicesim.files.tables import Column, Row, read_table
-from dicesim.files.text import read_bytes
+from dicesim.files.tables import Row, read_table
+from dicesim.files.text import file_and_sheet, read_bytes
 from dicesim.files.toml import read_toml
 from dicesim.files.writing import csv_text
 
@@ -31,6 +32,7 @@ __all__ = [
     "Lineup",
     "Narrator",
     "Place",
+    "Problems",
     "Row",
     "Rows",
     "Scene",
@@ -38,6 +40,7 @@ __all__ = [
     "Task",
     "csv_text",
     "event",
+    "file_and_sheet",
     "idle_notes",
     "is_file",
     "look_up",

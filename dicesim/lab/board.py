@@ -24,7 +24,7 @@ def board_of(usual: Study, study: Study, *, is_final: bool) -> str:
     if len(names) > _MOST_ROWS:
         names = sorted(names, key=lambda name: -news[name].value)[:_MOST_ROWS]
     tallies = study.tallied.tallies
-    fair = None if study.kind == "combat" else fair_share(tallies)
+    fair = None if study.kind == "combat" else fair_share(tallies, _subjects(study))
     scale = max(2 * (fair or 0), *(e.value for side in (olds, news) for e in side.values()))
     rows = [_row("th", "", "default", "now", "")]
     for name in names:
@@ -42,6 +42,7 @@ def board_of(usual: Study, study: Study, *, is_final: bool) -> str:
         f"{caption.footnote}" + f" ±: the {caption.interval}." * bool(caption.confidence),
         *[f"The best {len(names)} of {len(news):,}."] * (len(names) < len(news)),
         *(f"Warning: {note}" for note in (*study.tallied.notes, *unfinished_notes(tallies))),
+        *(f"{file} has changed. Run the cell again to play it." for file in study.files.edited()),
         "Done." if is_final else "Playing more...",
     ]
     lines = "".join(f'<div style="opacity:.75">{html.escape(text)}</div>' for text in remarks)
@@ -50,13 +51,17 @@ def board_of(usual: Study, study: Study, *, is_final: bool) -> str:
     return f'<div style="line-height:1.6"><b>{title}</b>{table}{lines}</div>'
 
 
+def _subjects(study: Study) -> str:
+    labels = study.tallied.points[0].labels[0]
+    return "table" if study.kind == "combat" else subjects_of(study.kind, labels)
+
+
 def _figures(study: Study) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
     """The main rates, and the figures of the summary."""
     found = study.tallied
     point, level = found.points[0], Level(found.request["confidence"])
     is_a_fight = study.kind == "combat"
-    table = "table" if is_a_fight else subjects_of(study.kind, point.labels[0])
-    rows = found.rows(table, point, level)
+    rows = found.rows(_subjects(study), point, level)
     rates = dict(zip(names_of(rows), (row.main[1].estimate for row in rows), strict=True))
     rest = {
         name: value.estimate

@@ -28,7 +28,7 @@ def control_for(knob: Knob) -> Any:
     if type(value) is int and (knob.field is None or knob.field.annotation is not float):
         return widgets.IntSlider(value, min=low, max=high, **look)
     step = 10.0 ** math.floor(math.log10((high - low) / _MOST_STEPS or 1))
-    return widgets.FloatSlider(value, min=low, max=high, step=step, readout_format=".4~g", **look)
+    return widgets.FloatSlider(value, min=low, max=high, step=step, readout_format=".4g", **look)
 
 
 def value_of(control: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from dicesim.engine.changes import Changes
 from dicesim.engine.names import look_up
 from dicesim.errors import InputError
-from dicesim.files.writing import path_ending, write_text
+from dicesim.files import guard, outputs
 from dicesim.games import GameOption, find_game
 from dicesim.lab.board import board_of
 from dicesim.lab.worker import Update, Worker
@@ -99,14 +99,13 @@ class Explorer:
 
         It replaces only a file that it wrote itself.
         """
-        name = path_ending(
-            self._file.value.strip() if path is None else path, "rules file", ".toml"
-        )
+        name = self._file.value.strip() if path is None else os.fspath(path)
         file = Path(name).expanduser().resolve()
-        if file.exists() and file not in self._saved:
+        if file.is_file() and file not in self._saved:
             raise InputError(f"{name} exists already. Choose another name.")
         request = self._worker.study_of(self._changes).requests[0]
-        write_text(name, patch_of(request, [f"Changes to {request.game.title}."], name))
+        text = patch_of(request, [f"Changes to {request.game.title}."], name)
+        guard.write(name, outputs.RULES_FILE, text)
         self._saved.add(file)
         return Path(name)
 
@@ -138,6 +137,7 @@ class Explorer:
         self._changes.pop(knob.key, None)
         if value != knob.value and not (knob.value is None and value in ("none", "")):
             self._changes[knob.key] = value
+        self._status.value = ""  # What was saved is no longer what is shown.
         self._worker.want(self._changes)
 
     def _show(self, update: Update) -> None:
@@ -194,7 +194,8 @@ def explore(
     usual.refuse_many_fights("explore")
 
     def study_of(changes: Mapping[str, Any]) -> Study:
-        return Study(usual.kind, machine, given | {"layers": [*layers, Changes(changes)]})
+        changed = given | {"layers": [*layers, Changes(changes)]}
+        return Study(usual.kind, machine, changed, files=usual.files)
 
     worker = Worker(usual, study_of, options.threads_from(threads))
     name = f"{machine.name}-rules.toml" if out is None else os.fspath(out)

@@ -53,15 +53,17 @@ def strict_rate(value: float, games: int, confidence: float) -> Estimate:
     return Estimate(value, low, high)
 
 
-def paired(difference: float, squares: float, pairs: int, confidence: float) -> Estimate:
+def paired(
+    difference: float, squares: float, pairs: int, confidence: float, reach: float = 1
+) -> Estimate:
     """For the mean difference between twins, from the sum of its squares.
 
-    One pair of +1 and one of -1 are added. Without them, an effect that has been seen a few
-    times or not at all would be taken for certain.
+    Two pairs are added that differ by `reach`, one each way. Without them, an effect that has been
+    seen a few times or not at all would be taken for certain.
     """
     size = pairs + 2
     centre = difference * pairs / size
-    variance = max(0.0, (squares + 2) / size - centre**2) / (size - 1)
+    variance = max(0.0, (squares + 2 * reach**2) / size - centre**2) / (size - 1)
     arm = _t_score(confidence, size - 1) * math.sqrt(variance)
     return Estimate(difference, min(difference, centre - arm), max(difference, centre + arm))
 
@@ -74,24 +76,38 @@ def independent(before: Estimate, after: Estimate) -> Estimate:
     return Estimate(difference, difference - down, difference + up)
 
 
-def mean(
-    total: int,
-    squares: int,
-    games: int,
-    confidence: float,
-    bounds: tuple[float, float] = (-math.inf, math.inf),
-) -> Estimate:
-    """Student's interval for the mean of whole numbers, cut to the possible `bounds`.
+def exceeds_all(first: Estimate, rivals: Sequence[Estimate]) -> bool:
+    """Whether there are rivals, and it is clearly above each. Every one of the tests must pass, so
+    their number needs no correction.
+    """
+    return bool(rivals) and all(independent(rival, first).low > 0 for rival in rivals)
 
-    Two deviations of one are added, so that a count that has not yet varied is not taken to
-    be certain.
+
+def mean(
+    total: int, squares: int, games: int, confidence: float, bounds: tuple[float, float]
+) -> Estimate:
+    """For the mean of whole numbers that lie within `bounds`.
+
+    It is Student's interval, widened as Wilson's is: were the true mean at one end, games that
+    have not been seen would have moved it there, and they may lie as far out as that bound.
     """
     value = total / games
     if games == 1:
         return Estimate(value, *map(float, bounds))
-    variance = ((squares * games - total * total) / games + 2) / (games - 1)
-    arm = _t_score(confidence, games - 1) * math.sqrt(variance / games)
-    return Estimate(value, float(max(bounds[0], value - arm)), float(min(bounds[1], value + arm)))
+    variance = (squares * games - total * total) / games / (games - 1)
+    pull = _t_score(confidence, games - 1) ** 2 / games
+
+    def arm(room: float) -> float:
+        """Solves arm^2 = pull * (variance + arm * growth)."""
+        half = pull * max(0, room - variance / room) / 2 if room > 0 else 0
+        return max(0, min(room, half + math.sqrt(half**2 + pull * variance)))
+
+    return Estimate(value, value - arm(value - bounds[0]), value + arm(bounds[1] - value))
+
+
+def bounds_of_a_count(total: int, squares: int) -> tuple[float, float]:
+    """For one with no known end: from 0 to well past the size that it has been seen to have."""
+    return 0, 2 * squares / total if total else 1
 
 
 @functools.lru_cache(maxsize=64)

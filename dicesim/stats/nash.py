@@ -1,5 +1,6 @@
 """The mix of picks that no other pick beats, and how sure a table of matchups makes it."""
 
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,23 @@ def resampled(wins: Matrix, losses: Matrix, games: int, draws: int, seed: int) -
     return np.asarray(edges - edges.transpose(0, 2, 1))
 
 
-def bounds_of(values: Matrix, samples: Matrix, confidence: float) -> tuple[Matrix, Matrix]:
-    """Percentiles of the samples, widened to hold the values."""
-    low, high = np.quantile(samples, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
-    return np.minimum(low, values), np.maximum(high, values)
+def bounds_of(wins: Matrix, games: int, confidence: float) -> tuple[Matrix, Matrix]:
+    """Each entrant's least and greatest share, among the mixes that no pick clearly beats.
+
+    The true mix is one of those, so the bounds hold for all entrants at once. Percentiles of
+    resampled mixes would not do: they are too short for an entrant at the edge of the mix.
+    """
+    from scipy.optimize import linprog  # slow to import
+
+    count = len(wins)
+    leads, decided = (wins - wins.T) / games, (wins + wins.T + 2) / games
+    errors = np.sqrt((decided - leads**2) / games) * (1 - np.eye(count))
+    hopes = leads + NormalDist().inv_cdf(1 - (1 - confidence) / count) * errors
+    losses = -hopes.T / (np.abs(hopes).max() or 1)
+    low, most = (
+        np.array(
+            [linprog(aim, losses, np.zeros(count), np.ones((1, count)), 1).fun for aim in aims]
+        )
+        for aims in (np.eye(count), -np.eye(count))
+    )
+    return np.clip(low, 0, 1), np.clip(-most, 0, 1)

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from dicesim.engine.changes import Changes, beside, leaves_of
+from dicesim.engine.changes import Changes, beside, leaves_of, names_a_file
 from dicesim.studies.request import Request
 from dicesim.views.settings import setting
 
@@ -54,4 +54,4 @@ def changed_values(layers: Sequence[Changes]) -> Iterator[tuple[str, Any]]:
             file = beside(layer.file, value) if layer.file and isinstance(value, str) else ""
             plain = value.tolist() if hasattr(value, "tolist") else value
             plain = os.fspath(plain) if isinstance(plain, os.PathLike) else plain
-            yield ".".join(path), file if os.path.isfile(file) else plain
+            yield ".".join(path), file if names_a_file(file) else plain

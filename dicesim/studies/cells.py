@@ -162,6 +162,12 @@ def notes_on(request: Request, cells: Sequence[AnyCell]) -> list[str]:
     notes += unused_notes([table.unused for table in tables])
     notes += placeholder_notes(request)
     notes += [note for bot in request.bots for note in bot.notes]
+    if request.unseated:
+        everyone = len(request.entrants) + request.unseated
+        notes.append(
+            f"only the first {len(request.entrants)} of {everyone:,} entrants have a seat. "
+            "Name who plays in --entrants."
+        )
     is_random = [bot.name == RANDOM.name for bot in request.bots]
     # Where the bots are the entrants, a ranking of them is the very question.
     if any(is_random) and (all(is_random) or not request.is_named_after_bots):

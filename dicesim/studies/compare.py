@@ -16,6 +16,7 @@ from dicesim.engine.loading import is_code_file
 from dicesim.engine.pairs import PairedCell, PairedTally
 from dicesim.engine.runner import Crew
 from dicesim.errors import InputError
+from dicesim.files.guard import guarding
 from dicesim.files.toml import parse_value
 from dicesim.games import GameOption, find_game
 from dicesim.studies import kept, options
@@ -83,11 +84,13 @@ def compare(
 
 def _run_comparison(given: dict[str, Any]) -> Result:
     means, keep_games = take_means(given), given.pop("keep_games")
-    comparison = _Comparison(given)
-    told = warn_of(comparison.notes)
-    with means.crew() as crew:
-        games = comparison.play(crew, means.progress, keep_games)
-        comparison.note_idle_keys(crew)
+    with guarding():
+        kept.claim(keep_games)
+        comparison = _Comparison(given)
+        told = warn_of(comparison.notes)
+        with means.crew() as crew:
+            games = comparison.play(crew, means.progress, keep_games)
+            comparison.note_idle_keys(crew)
     warn_of(note for note in comparison.notes if note not in told)
     return comparison.result(games)
 
@@ -158,7 +161,7 @@ class _Comparison:
                 *self._given_after["layers"],
                 Changes(values, layer.file),
             ]
-        after = Study(kind, self._game, self._given_after)
+        after = Study(kind, self._game, self._given_after, files=before.files)
         if before.kind != after.kind:  # One has teams, which cannot be paired.
             before = Study("simulate", original, given | {"layers": layers})
             after = Study("simulate", self._game, self._given_after)
@@ -175,7 +178,8 @@ class _Comparison:
 
     def play(self, crew: Crew, progress: bool | None, keep_games: bool | FilePath) -> Makers:
         request = min(self._before.requests[0], self._after.requests[0], key=lambda r: r.games or 0)
-        with kept.keeping(keep_games, request, 2 * len(self._cells)) as rows:
+        labels = [*self._before.tallied.points[0].labels, *self._after.tallied.points[0].labels]
+        with kept.keeping(keep_games, request, labels) as rows:
 
             def listen(job: Any, chunk: range, twins: Any) -> None:
                 if rows:

@@ -64,7 +64,8 @@ class Differences:
             return Estimate(difference, difference - arm, difference + arm)
         squares = sum(self._tallies[cell].gaps[address] for cell, address in before.parts)
         level = confidence or self._confidence
-        return intervals.paired(difference, squares / before.unit**2, before.games, level)
+        reach = max(before.reach, after.reach)
+        return intervals.paired(difference, squares / before.unit**2, before.games, level, reach)
 
     def _spread(self) -> Estimate:
         """The spread is no mean, so it has two bounds, each with half of the allowed doubt.

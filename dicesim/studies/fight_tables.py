@@ -7,10 +7,9 @@ import numpy as np
 
 from dicesim.engine.fights import FightTally
 from dicesim.engine.pairs import Address
-from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.cells import Labels
-from dicesim.studies.figures import Figure, Level, Row
+from dicesim.studies.figures import Figure, Level, Row, mean_figure
 
 # Begins the address of a figure for which twin games keep no differences.
 UNPAIRED = "unpaired"
@@ -61,9 +60,12 @@ def _means(
     figures = {}
     for name, weights in measures.items():
         total, squares = (sum(w * k**power for k, w in enumerate(weights)) for power in (1, 2))
-        bounds = (0, len(weights) - 1)
-        mean = intervals.mean(total, squares, games, level.confidence, bounds) if games else None
-        figures[f"mean_{name}"] = Figure(mean or _exactly(total), games, ((0, ("mean", name)),))
+        parts = ((0, ("mean", name)),)
+        figures[f"mean_{name}"] = (
+            mean_figure((total, squares), games, parts, (0, len(weights) - 1), level)
+            if games
+            else Figure(_exactly(total), 0, parts)
+        )
     means = [figure.estimate for figure in figures.values()]
     for name, (constant, *factors) in labels.sums.items():
         value = constant + sum(f * mean.value for f, mean in zip(factors, means, strict=True))

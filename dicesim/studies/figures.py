@@ -1,5 +1,6 @@
 """A table's rows before they become a DataFrame, with each estimate and where it came from."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -32,6 +33,21 @@ class Figure(NamedTuple):
     games: int  # 0 for exact odds
     parts: tuple[tuple[int, Address], ...]  # the cells that it pools, and what it counts in each
     unit: int = 1  # in which that is counted
+    reach: float = 1  # how far one game's value may lie from the figure
+    deviation: float = 0  # of a mean: that of one game's value
+
+
+def mean_figure(
+    moments: tuple[int, int],  # the sum of the values, and of their squares
+    games: int,
+    parts: Sequence[tuple[int, Address]],
+    bounds: tuple[float, float],
+    level: Level,
+) -> Figure:
+    estimate = intervals.mean(*moments, games, level.confidence, bounds)
+    reach = max(bounds[1] - estimate.value, estimate.value - bounds[0])
+    deviation = math.sqrt(moments[1] * games - moments[0] ** 2) / games
+    return Figure(estimate, games, tuple(parts), 1, reach, deviation)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from dicesim.errors import InputError, quoted
+from dicesim.files.numbers import TwoWayNumber, typed_float
 from dicesim.files.toml import dotted, parse_value
 from dicesim.studies.options import one_or_many, split_setting
 
@@ -66,9 +67,14 @@ def _steps(key: str, *texts: str) -> Iterator[int | float]:
     low, high, step = (Decimal(text.replace("_", "")) for text in texts)
     if step == 0 or (high - low) * step < 0:
         raise InputError(f"vary: {key} never gets from {low} to {high} in steps of {step}.")
+    # Such an end is left as it was typed, for a rule of whole numbers to refuse.
+    doubtful: dict[float, float] = {
+        end: end for end in map(typed_float, texts[:2]) if isinstance(end, TwoWayNumber)
+    }
     value = low
     while (high - value) * step >= 0:
-        yield int(value) if value == value.to_integral_value() else float(value)
+        plain = int(value) if value == value.to_integral_value() else float(value)
+        yield doubtful.get(plain, plain)
         value += step
 
 

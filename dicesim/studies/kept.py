@@ -12,9 +12,10 @@ from dicesim.engine.cell import Cell
 from dicesim.engine.names import numbered
 from dicesim.engine.outcome import WON
 from dicesim.engine.rows import Kept
-from dicesim.errors import InputError, quoted
-from dicesim.files.writing import replacing
-from dicesim.studies.cells import AnyCell
+from dicesim.errors import InputError
+from dicesim.files import guard, outputs
+from dicesim.files.writing import drafting, put_in_place
+from dicesim.studies.cells import AnyCell, Labels
 from dicesim.studies.options import FilePath
 from dicesim.studies.request import Request
 
@@ -22,28 +23,33 @@ MAX_ROWS_IN_MEMORY = 20_000_000
 _ROWS_PER_GROUP = 200_000
 
 
+def claim(where: bool | FilePath) -> None:
+    if where and where is not True:
+        guard.claim(str(where), outputs.GAMES)
+
+
 @contextlib.contextmanager
-def keeping(where: bool | FilePath, request: Request, cells: int) -> Iterator["GameRows | None"]:
+def keeping(
+    where: bool | FilePath, request: Request, cells: Sequence[Labels]
+) -> Iterator["GameRows | None"]:
+    """A file has been claimed before."""
     if not where:
         yield None
     elif request.exact:
         raise InputError("exact odds are worked out, so there are no games to keep.")
     elif where is True:
-        _check_fits_in_memory((request.games or 0) * cells)
-        yield GameRows(request.kind, None, None)
+        _check_fits_in_memory((request.games or 0) * len(cells))
+        yield GameRows(request.kind, cells, None, None)
     else:
-        with replacing(parquet_path(where)) as draft:
-            rows = GameRows(request.kind, draft, os.path.abspath(os.path.expanduser(where)))
+        with drafting(where) as draft:
+            rows = GameRows(request.kind, cells, draft, os.path.abspath(os.path.expanduser(where)))
             with contextlib.closing(rows):
                 yield rows
                 rows.flush()
-
-
-def parquet_path(where: object) -> str:
-    """The ending is checked so that no world or deck is replaced by mistake."""
-    if not str(where).lower().endswith((".parquet", ".pq")):
-        raise InputError(f"games are kept in a file that ends in .parquet, not in {quoted(where)}.")
-    return str(where)
+            with guard.attempting(where):
+                if rows.failure:
+                    raise rows.failure
+                put_in_place(draft, where)
 
 
 def as_columns(keys: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
@@ -55,11 +61,18 @@ def as_columns(keys: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
 class GameRows:
     """Takes chunks of games in order. With a draft, they go to it and are read from `file`."""
 
-    def __init__(self, kind: str, draft: FilePath | None, file: str | None) -> None:
+    def __init__(
+        self, kind: str, cells: Sequence[Labels], draft: FilePath | None, file: str | None
+    ) -> None:
         self._is_paired, self._draft, self._file = kind == "matchups", draft, file
         self._waiting: list[pd.DataFrame] = []
         self._rows_waiting = 0
         self._writer: Any = None
+        self.failure: OSError | None = None  # The games go on without their file.
+        # Cells with other entrants have other scores. Each gets the columns of all.
+        scores = [self._score_columns(cell.entrants) if cell.scores else [] for cell in cells]
+        self._scores = list(dict.fromkeys(name for own in scores for name in own))
+        self._has_gaps = any(len(own) < len(self._scores) for own in scores)
 
     def add(self, chunk: range, *variants: tuple[AnyCell, Mapping[str, Any], Any]) -> None:
         """A variant is a cell, its leading columns and its games. Twins go side by side."""
@@ -81,8 +94,15 @@ class GameRows:
             found |= dict(zip(cell.measures, amounts, strict=True))
             return pd.DataFrame({**keys, "index": indices, **found})
         pair = zip(("entrant", "opponent") * self._is_paired, cell.names, strict=False)
-        columns = _game_columns(cell, indices, kept, by_name=not self._is_paired)
+        columns = _game_columns(cell, indices, kept)
+        own = dict(zip(self._score_columns(cell.names), kept.score.T, strict=False))
+        for name in self._scores:
+            scores = own.get(name, [None] * len(indices))
+            columns[name] = pd.array(scores, dtype="Int64") if self._has_gaps else scores
         return pd.DataFrame({**keys, **dict(pair), "index": indices, **columns})
+
+    def _score_columns(self, entrants: Sequence[str]) -> list[str]:
+        return [f"score_{name}" for name in ((1, 2) if self._is_paired else numbered(entrants))]
 
     def table(self) -> pd.DataFrame:
         if self._file:
@@ -93,16 +113,26 @@ class GameRows:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        if self._waiting:
+        if self._waiting and not self.failure:
             rows = pd.concat(self._waiting, ignore_index=True)
             table = pa.Table.from_pandas(rows, preserve_index=False)
-            self._writer = self._writer or pq.ParquetWriter(self._draft, table.schema)
-            self._writer.write_table(table)
-            self._waiting, self._rows_waiting = [], 0
+            with self._noting_failure():
+                self._writer = self._writer or pq.ParquetWriter(self._draft, table.schema)
+                self._writer.write_table(table)
+        self._waiting, self._rows_waiting = [], 0
 
     def close(self) -> None:
         if self._writer is not None:
-            self._writer.close()
+            with self._noting_failure():
+                self._writer.close()
+            self._writer.is_open = False  # It would try again when it is collected.
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.failure = self.failure or error
 
 
 def _check_fits_in_memory(rows: int) -> None:
@@ -117,7 +147,7 @@ def _named(codes: Any, names: Sequence[str | None]) -> Any:
     return pd.array(names, dtype="string").take(codes)
 
 
-def _game_columns(cell: Cell, indices: Any, kept: Kept, *, by_name: bool) -> dict[str, Any]:
+def _game_columns(cell: Cell, indices: Any, kept: Kept) -> dict[str, Any]:
     names = numbered(cell.names)
     columns: dict[str, Any] = {}
     if cell.is_seated:
@@ -133,6 +163,4 @@ def _game_columns(cell: Cell, indices: Any, kept: Kept, *, by_name: bool) -> dic
     columns["winner"] = _named(codes, winners)
     columns["ending"] = _named(kept.ending, cell.game.endings)
     columns["length"] = kept.length
-    for place, scores in enumerate(kept.score.T):
-        columns[f"score_{names[place] if by_name else place + 1}"] = scores
     return columns

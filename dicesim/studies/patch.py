@@ -8,6 +8,7 @@ from typing import Any
 
 import tomlkit
 
+from dicesim.engine.changes import names_a_file
 from dicesim.engine.rules_file import inline
 from dicesim.files.toml import parse_value
 from dicesim.studies.again import changed_values
@@ -21,7 +22,7 @@ def patch_of(request: Request, remarks: Sequence[str], path: str) -> str:
     changes: dict[str, tuple[str, Any]] = {}
     for key, given in changed_values(request.layers):
         value = parse_value(given) if isinstance(given, str) else given
-        if isinstance(value, str) and os.path.isfile(value):
+        if isinstance(value, str) and names_a_file(value):
             value = Path(os.path.relpath(value, Path(path).parent)).as_posix()
         changes.pop(key.casefold(), None)
         changes[key.casefold()] = (key, "none" if value is None else value)

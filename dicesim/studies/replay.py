@@ -1,12 +1,10 @@
 """What happened in one game of a run?"""
 
-import os
-
 from dicesim.engine.tally import MAX_GAMES
 from dicesim.errors import InputError
+from dicesim.files import guard, outputs
 from dicesim.files.numbers import parse_count
 from dicesim.files.text import Snapshot
-from dicesim.files.writing import path_ending, would_replace, write_text
 from dicesim.games import GameOption
 from dicesim.studies import options
 from dicesim.studies.cells import table_of
@@ -20,6 +18,7 @@ from dicesim.studies.where import matching
 _SEARCHED = 100_000  # games, for a call that names a precision
 
 
+@guard.guarding()
 def replay(
     game: GameOption,
     *,
@@ -76,13 +75,13 @@ def replay(
         seating=seating,
     )
     options.threads_from(threads)
-    page = None if html is None else path_ending(html, "page", ".html", ".htm")
+    page = None if html is None else guard.claim(html, outputs.PAGE)
     if out is not None and save_at is None:
         raise InputError("out names the file for save_at, which was not given.")
+    saved = None if out is None else guard.claim(out, outputs.SAVED_GAME)
     last = (request.games if games is not None and request.games else MAX_GAMES) - 1
     stop = (save_at, "save_at") if at is None else (at, "at")
-    files = Snapshot()
-    with files.in_use():
+    with Snapshot().in_use():
         first, matches = parse_count(index, "index", 0, last), []
         if where is not None:
             end = last + 1
@@ -96,11 +95,9 @@ def replay(
                     f"no game from {first:,} to {end - 1:,} matches. Raise --games to go on."
                 )
         told = Replay(request, matches[0] if matches else first, *stop, debug, matches, bool(page))
-    if out is not None and would_replace(out, files.contents):
-        raise InputError(f"{out}: the game was read from this file. Save it under another name.")
     if save_at is not None:
-        told._save(save_at, out and os.fspath(out))
+        told._save(save_at, saved)
     if page:
-        write_text(page, told._page())
-    warn_of(told.notes, stacklevel=3)
+        guard.write(page, outputs.PAGE, told._page())
+    warn_of(told.notes, stacklevel=4)
     return told

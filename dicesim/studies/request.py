@@ -6,7 +6,7 @@ from typing import Any
 
 from dicesim.bots.choosing import BotOption, Player, choose_bots, usual_rivals
 from dicesim.engine.assembly import alike
-from dicesim.engine.changes import Changes, leaves_of, resolve
+from dicesim.engine.changes import Changes, resolve, table_files
 from dicesim.engine.contract import Machine
 from dicesim.engine.rule_tables import table_of
 from dicesim.engine.rules import Rules
@@ -17,6 +17,7 @@ from dicesim.games import GameOption, find_game
 from dicesim.stats.stopping import most_games_for
 from dicesim.studies import options
 from dicesim.studies.options import Bots, Count, Names, RulesOption, SetOption
+from dicesim.views.settings import changed_rules, setting
 
 MAX_SEED = 2**64 - 1
 MAX_PAIRED_ENTRANTS = 64
@@ -39,13 +40,21 @@ class Request:
     exact: bool = False
     layers: tuple[Changes, ...] = ()  # from which the rules were made
     repeat: int | None = None  # the exchanges of a fight, in a game that counts them
+    unseated: int = 0  # of the usual entrants, those for whom the table has no seat
 
     @property
     def placeholders(self) -> list[str]:
         """The tables of made-up figures for which no file has been given."""
-        own = {path for layer in self.layers for path, _ in leaves_of(layer.values)}
+        own = table_files(self.game.rules, self.layers)
         tables = {name: table_of(field) for name, field in self.game.rules.model_fields.items()}
-        return [name for name, t in tables.items() if t and t.placeholder and (name,) not in own]
+        return [name for name, t in tables.items() if t and t.placeholder and name not in own]
+
+    def changed_rules(self) -> list[str]:
+        """As KEY=VALUE. Of a table from another file: that file, and what differs from it."""
+        files = table_files(self.game.rules, self.layers)
+        usual = resolve(self.game.rules, [Changes(files)]).model_dump(mode="json")
+        changes = changed_rules(self.rules.model_dump(mode="json"), usual)
+        return [*(setting(*pair) for pair in files.items()), *changes]
 
     @property
     def is_named_after_bots(self) -> bool:
@@ -91,10 +100,6 @@ def rules_of(
     )
 
 
-def default_rules(game: Machine) -> dict[str, Any]:
-    return resolve(game.rules, []).model_dump(mode="json")
-
-
 def make_request(
     kind: str,
     game: GameOption | Machine,
@@ -118,6 +123,7 @@ def make_request(
     resolved = rules_of(game, None, None, layers)
     names = options.names_from(entrants, "entrants")
     chosen: list[Player] = []
+    unseated = 0
     if kind == "combat":
         if game.combat is None:
             raise InputError(f"combat does not apply to {game.name}: it has no fights.")
@@ -135,7 +141,9 @@ def make_request(
         listed = options.bots_from(bots)
         if game.all_alike:
             names, listed = _alike(game, options.bots_from(entrants), listed, players, kind)
+        usual = 0 if names else len(game.default_entrants(resolved))
         names = _table_of(game, resolved, names, players, kind)
+        unseated = max(0, usual - len(names))
         chosen = choose_bots(game, listed, len(names))
         cost = max((bot.cost for bot in chosen), default=1)
         usual_games = max(game.default_games // cost, min(game.default_games, _FEWEST_USUAL_GAMES))
@@ -159,6 +167,7 @@ def make_request(
         exact=bool(exact),
         layers=tuple(layers),
         repeat=repeat,
+        unseated=unseated,
     )
 
 
@@ -214,7 +223,14 @@ def _table_of(
                 f"the entrants of {game.name} differ: list them in --entrants{copies}."
             )
         names = names * (count // len(names))
-    names = names or list(game.default_entrants(rules))[:most]
+    if names is None:
+        names = list(game.default_entrants(rules))
+        if kind == "matchups" and len(names) > most:
+            raise InputError(
+                f"{game.name} has {len(names):,} entrants, but matchups pairs at most {most}. "
+                "List some of them in --entrants."
+            )
+        names = names[:most]
     if not fewest <= len(names) <= most:
         span = f"{fewest}" if fewest == most else f"{fewest} to {most:,}"
         raise InputError(f"{kind} of {game.name} takes {span} entrants, not {len(names):,}.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from dicesim.engine.runner import Crew
 from dicesim.errors import InputError, ResultWarning
+from dicesim.files.guard import guarding
 from dicesim.studies import kept
 from dicesim.studies.grid import grid_from
 from dicesim.studies.options import FilePath, one_of
@@ -24,10 +25,12 @@ def run_study(kind: str | None, given: Mapping[str, Any]) -> Result:
     given = dict(given)
     means, keep_games = take_means(given), given.pop("keep_games")
     grid = grid_from(given.pop("vary")) if "vary" in given else None
-    study = Study(kind, given.pop("game"), given, grid)
-    told = warn_of(study.tallied.notes)
-    with means.crew() as crew:
-        games = play_study(study, crew, means.progress, keep_games)
+    with guarding():
+        kept.claim(keep_games)
+        study = Study(kind, given.pop("game"), given, grid)
+        told = warn_of(study.tallied.notes)
+        with means.crew() as crew:
+            games = play_study(study, crew, means.progress, keep_games)
     found = study.finished()
     warn_of(note for note in found.notes if note not in told)
     return result_of(found, games, study.game)
@@ -69,7 +72,8 @@ def play_study(
     """Play what is missing, and give the table of the games if they are kept."""
     request, points = study.requests[0], study.tallied.points
     keys = kept.as_columns([point.keys for point in points])
-    with kept.keeping(keep_games, request, len(study.tallied.tallies)) as rows:
+    labels = [each for point in points for each in point.labels]
+    with kept.keeping(keep_games, request, labels) as rows:
 
         def listen(job: Any, chunk: range, games: Any) -> None:
             if rows:

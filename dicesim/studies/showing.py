@@ -51,7 +51,8 @@ def _draw(
     if show == "lengths":
         return distribution_plots.lengths(ax, found.frame(show), caption)
     if show in ("overall", "seats") and not found.frame(show).empty:
-        return plots.rates_by(ax, show, found.frame(show), fair_share(found.tallies), caption)
+        fair = fair_share(found.tallies, show)
+        return plots.rates_by(ax, show, found.frame(show), fair, caption)
     if show != "table":
         raise InputError(f"the table {show} of {found.kind} has no plot.")
     table = found.frame("table")
@@ -62,5 +63,5 @@ def _draw(
     if callable(own) and found.sketch is not None:
         drawn: Axes = own(ax, table, caption, found.sketch)
         return drawn
-    fair = found.frame("summary").get("fair_share")
-    return plots.win_rates(ax, table, None if fair is None else float(fair.iloc[0]), caption)
+    fair = fair_share(found.tallies)
+    return plots.win_rates(ax, table, None if fair == 1 else fair, caption)

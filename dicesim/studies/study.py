@@ -23,9 +23,8 @@ from dicesim.studies.fight_tables import ExactOdds
 from dicesim.studies.figures import Level
 from dicesim.studies.grid import Grid, points_of
 from dicesim.studies.playing import Listener, Playing
-from dicesim.studies.request import Request, can_pair, default_rules, make_request, rules_of
+from dicesim.studies.request import Request, can_pair, make_request, rules_of
 from dicesim.studies.tallied import About, Point, Tallied, are_alike, idle_note, unfinished_notes
-from dicesim.views.settings import changed_rules
 
 KINDS = ("simulate", "matchups", "combat")
 # Beside the rules, these options can be varied. A rule of the same name comes first.
@@ -46,8 +45,9 @@ class Study:
         given: Mapping[str, Any],
         grid: Grid | None = None,
         grid_file: str | None = None,
+        files: Snapshot | None = None,  # to see them as another study did
     ) -> None:
-        self.game, self.files = find_game(game), Snapshot()
+        self.game, self.files = find_game(game), files or Snapshot()
         self._given = dict(given)
         changes = options.changes_from(self._given.pop("rules", None), self._given.pop("set", None))
         self._layers = [*self._given.pop("layers", ()), *changes]
@@ -156,7 +156,7 @@ class Study:
             fewest = min(request.games or 0 for request in self.requests)
             self.requests = [dataclasses.replace(r, games=fewest) for r in self.requests]
         described = self._described(points)
-        changes = changed_rules(described["rules"], default_rules(self.game))
+        changes = self.requests[0].changed_rules()
         varied = {key.casefold() for key in self._grid}
         unvaried = [c for c in changes if c.partition("=")[0].casefold() not in varied]
         placeholders = list(dict.fromkeys(n for r in self.requests for n in r.placeholders))

@@ -12,8 +12,9 @@ from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies import fight_tables
 from dicesim.studies.cells import Labels
-from dicesim.studies.figures import Figure, Level, Row
+from dicesim.studies.figures import Figure, Level, Row, mean_figure
 
+_ENDLESS = 10_000  # A limit of the length from here up only guards against endless games.
 # Each table's columns, for when it has no rows.
 EMPTY = {
     "summary": ["figure", "mean", "low", "high"],
@@ -49,11 +50,34 @@ def rows_of(
     return tables.makers()[name]()
 
 
-def fair_share(tallies: Sequence[Tally]) -> float:
-    """One win over the number of sides, which an alliance can change from game to game."""
+def fair_share(tallies: Sequence[Tally], table: str = "table") -> float:
+    """What each entrant would win if all were equal; or of the table "seats", each seat.
+
+    It is one over the number of sides. But where partners change from game to game, and sides may
+    be of unequal size, equal players win what the average one does.
+    """
     by_sides = [sum(games) for games in zip(*(t.sides.tolist() for t in tallies), strict=True)]
-    total = sum(by_sides)
-    return float(sum(games / total / sides for sides, games in enumerate(by_sides) if games))
+    total, seats = sum(by_sides), len(by_sides) - 1
+    shares = [(t.seat_shares if table == "seats" else t.shares).tolist() for t in tallies]
+    # Lasting partners win alike, so one of each side adds up to all the wins.
+    are_lasting = all(
+        sum(set(own)) == tally.games * WHOLE_WIN for own, tally in zip(shares, tallies, strict=True)
+    )
+    if total in (by_sides[1], by_sides[seats]) or (are_lasting and total in by_sides):
+        return 1 / by_sides.index(total)
+    return float(sum(map(sum, shares)) / (seats * total * WHOLE_WIN))
+
+
+def unmirrored(labels: Sequence[Labels]) -> list[int]:
+    """The cells that are pooled: of several pairs, those that are no mirror matches."""
+    rivals = [k for k, each in enumerate(labels) if len(set(each.entrants)) > 1]
+    return rivals or list(range(len(labels)))
+
+
+def unfinished_rate(labels: Sequence[Labels], tallies: Sequence[Tally], level: Level) -> Estimate:
+    pooled = [tallies[cell] for cell in unmirrored(labels)]
+    games = sum(tally.games for tally in pooled)
+    return level.rate(sum(tally.unfinished for tally in pooled) / games, games)
 
 
 class _Side(NamedTuple):
@@ -77,12 +101,13 @@ class _GameTables:
     ) -> None:
         self._labels, self._tallies, self._level = labels, tallies, level
         self._paired, self._whole = paired, whole
-        self._cells = range(len(tallies))
+        self._cells = unmirrored(labels)
+        self._every_cell = range(len(tallies))  # A mirror match tells of the seats, and no more.
         self._games = [tally.games for tally in tallies]
         self._mean_lengths: dict[tuple[int, ...], Figure] = {}
         sides = [
             _Side(cell, place, name, tallies[cell])
-            for cell in self._cells
+            for cell in self._every_cell
             for place, name in enumerate(labels[cell].entrants)
         ]
         self._pairings: dict[tuple[str, str], _Side] = {}
@@ -137,9 +162,8 @@ class _GameTables:
         if sides[0].tally.scores.size:
             scores = [side.tally.scores[side.place] for side in sides]
             total, squares = (_moment(scores, power, labels.lowest_score) for power in (1, 2))
-            values["mean_score"] = self._mean(
-                total, squares, _parts(sides, "score"), (-np.inf, np.inf)
-            )
+            bounds = labels.lowest_score, labels.lowest_score + labels.scores - 1
+            values["mean_score"] = self._mean(total, squares, _parts(sides, "score"), bounds)
         values |= {name: column[place] for name, column in labels.columns.items()}
         for name in labels.row_counters:
             if self._level.strict or self._whole:
@@ -162,12 +186,13 @@ class _GameTables:
         parts: Sequence[tuple[int, Address]],
         bounds: tuple[float, float],
     ) -> Figure:
-        games = self._games_in(parts)
-        estimate = intervals.mean(total, squares, games, self._level.confidence, bounds)
-        return Figure(estimate, games, tuple(parts))
+        return mean_figure((total, squares), self._games_in(parts), parts, bounds, self._level)
 
     def _everywhere(self, *address: Any) -> list[tuple[int, Address]]:
         return [(cell, address) for cell in self._cells]
+
+    def _of_the_seats(self, count: int, *address: Any) -> Figure:
+        return self._rate(count, [(cell, address) for cell in self._every_cell], WHOLE_WIN)
 
     def _win_rate(self, sides: Sequence[_Side]) -> Figure:
         shares = sum(int(side.tally.shares[side.place]) for side in sides)
@@ -177,6 +202,9 @@ class _GameTables:
         if tuple(cells) not in self._mean_lengths:
             lengths = [self._tallies[cell].lengths for cell in cells]
             least, most = self._labels[0].lengths
+            if most >= _ENDLESS:
+                longest = max(int(np.flatnonzero(own).max(initial=least)) for own in lengths)
+                most = min(most, 2 * longest)
             parts = [(cell, ("length",)) for cell in cells]
             figure = self._mean(_moment(lengths, 1), _moment(lengths, 2), parts, (least, most))
             self._mean_lengths[tuple(cells)] = figure
@@ -194,26 +222,27 @@ class _GameTables:
     def _counter(self, sides: Sequence[_Side], name: str) -> Figure:
         total, squares = (self._counted(sides, name, f"counter_{f}") for f in ("sums", "squares"))
         parts = _parts(sides, "counter", name)
-        return self._mean(total, squares, parts, (0, np.inf))
+        return self._mean(total, squares, parts, intervals.bounds_of_a_count(total, squares))
 
     def _counted(self, sides: Sequence[_Side], name: str, field: str) -> int:
         counter = self._labels[0].rows.index(name)
         return sum([int(getattr(side.tally, field)[counter, side.place]) for side in sides])
 
     def _pooled(self, field: str) -> list[int]:
-        rows = (getattr(tally, field).tolist() for tally in self._tallies)
+        cells = self._every_cell if field == "seat_shares" else self._cells
+        rows = (getattr(self._tallies[cell], field).tolist() for cell in cells)
         return [sum(column) for column in zip(*rows, strict=True)]
 
     def _summary(self) -> list[Row]:
-        labels, games = self._labels[0], sum(tally.games for tally in self._tallies)
+        labels, games = self._labels[0], sum(self._games[cell] for cell in self._cells)
         fair = fair_share(self._tallies)
         values: dict[str, Any] = {"games": games}
         if fair == 1:  # Solo or co-operative: there is no one to be fair to.
-            first = self._pooled("seat_shares")[0]
+            first = sum(int(self._tallies[cell].seat_shares[0]) for cell in self._cells)
             values["win_rate"] = self._rate(first, self._everywhere("share", 0), WHOLE_WIN)
         else:
             values |= {"fair_share": fair, "spread": self._spread(fair)}
-            values |= {"first_seat_edge": self._first_seat_edge(games)} if labels.bots else {}
+            values |= {"first_seat_edge": self._first_seat_edge()} if labels.bots else {}
         values |= self._undecided(self._cells) | {"mean_length": self._mean_length(self._cells)}
         for group, members in {}.items() if self._paired else labels.groups.items():
             shares = sum(int(self._tallies[0].shares[member]) for member in members)
@@ -229,17 +258,15 @@ class _GameTables:
         spread = intervals.spread(rates, fair, games, self._level.confidence, self._level.rate)
         return Figure(spread, games, tuple(self._everywhere("spread")))
 
-    def _first_seat_edge(self, games: int) -> Figure:
-        seats = self._pooled("seat_shares")
+    def _first_seat_edge(self) -> Figure:
+        seats, games = self._pooled("seat_shares"), sum(self._games)
         usual = sum(seats) / (len(seats) * games * WHOLE_WIN)  # not the fair share, if teams differ
-        first = self._rate(seats[0], self._everywhere("edge"), WHOLE_WIN)
+        first = self._of_the_seats(seats[0], "edge")
         return first._replace(estimate=first.estimate.shifted(-usual), unit=len(seats) * WHOLE_WIN)
 
     def _seats(self) -> list[Row]:
         shares = self._pooled("seat_shares") if self._labels[0].bots else []
-        rates = (
-            self._rate(n, self._everywhere("seat", k), WHOLE_WIN) for k, n in enumerate(shares)
-        )
+        rates = (self._of_the_seats(n, "seat", k) for k, n in enumerate(shares))
         return [
             Row({"seat": seat}, {"games": rate.games, "win_rate": rate})
             for seat, rate in enumerate(rates, start=1)

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from dicesim.engine.tally import Tally
-from dicesim.stats.intervals import Estimate
 from dicesim.studies import tables
 from dicesim.studies.cells import Labels
 from dicesim.studies.fight_tables import ExactOdds
@@ -115,11 +114,6 @@ def are_alike(first: Sequence[Any], second: Sequence[Any]) -> bool:
         ]
 
     return marks(first) == marks(second)
-
-
-def unfinished_rate(tallies: Sequence[Tally], level: Level) -> Estimate:
-    games = sum(tally.games for tally in tallies)
-    return level.rate(sum(tally.unfinished for tally in tallies) / games, games)
 
 
 def unfinished_notes(tallies: Sequence[Any]) -> list[str]:

@@ -15,6 +15,8 @@ from dicesim.studies.tallied import Tallied, as_cell
 from dicesim.views.figures import is_rate
 from dicesim.views.settings import as_typed
 
+OF_WINS = {"win_rate", "spread", "first_seat_edge"}
+
 
 @dataclass(frozen=True)
 class Target:
@@ -29,6 +31,15 @@ class Target:
 
     def binds(self, row: Row) -> bool:
         return self.picks_from(row.keys | row.values)
+
+
+def needs_finished_games(targets: Sequence[Target]) -> bool:
+    """Games that never end are split evenly, and would meet a target of balance.
+
+    Targets with an `unfinished_rate` of their own have said how many they allow.
+    """
+    columns = {column for target in targets for column in target.ranges}
+    return bool(columns & OF_WINS) and "unfinished_rate" not in columns
 
 
 def targets_from(given: Any, planned: Tallied) -> list[Target]:

@@ -13,16 +13,16 @@ from dicesim.engine.names import numbered
 from dicesim.engine.narration import Narrator, Rows, listening
 from dicesim.engine.outcome import DREW, STILL_IN, WON
 from dicesim.errors import BrokenGame, InputError
+from dicesim.files import guard, outputs
 from dicesim.files.numbers import parse_count
-from dicesim.files.writing import write_text
 from dicesim.studies.cells import placeholder_notes, table_of
 from dicesim.studies.film import Camera
 from dicesim.studies.options import Count, FilePath
-from dicesim.studies.request import Request, default_rules
+from dicesim.studies.request import Request
 from dicesim.studies.result import Tables
 from dicesim.views import blocks, screen
 from dicesim.views.caption import caveat_on
-from dicesim.views.settings import changed_rules
+from dicesim.views.settings import setting
 from dicesim.views.words import capitalised
 
 _LEADERS = 10
@@ -85,7 +85,7 @@ class Replay(Tables):
         for option in ("games", "precision", "confidence"):
             del described[option]
         super().__init__(described, makers, [*cell.lineup.notes, *placeholder_notes(request)])
-        self._defaults = default_rules(request.game)
+        self._changes = request.changed_rules()
         self._saved_as: Path | None = None
 
     @property
@@ -146,22 +146,20 @@ class Replay(Tables):
 
     def _resuming(self) -> str:
         """The command that plays on from the saved file."""
-        game = self._request["game"]
-        defaults = {**self._defaults, self._narrator.resume_rule: None}
-        rules = {**self._request["rules"], self._narrator.resume_rule: str(self._saved_as)}
-        settings = (f"--set {shlex.quote(change)}" for change in changed_rules(rules, defaults))
+        game, rule = self._request["game"], self._narrator.resume_rule
+        others = [change for change in self._changes if not change.startswith(f"{rule}=")]
+        changes = [*others, setting(rule, str(self._saved_as))]
+        settings = (f"--set {shlex.quote(change)}" for change in changes)
         return " ".join([f"dicesim simulate {game}", *settings])
 
     def _save(self, turn: Count, out: FilePath | None) -> None:
         at = self._turn(turn, "save_at")
-        text = self._narrator.saved(at)
+        content = self._narrator.saved(at).encode("utf-8-sig")  # The mark is for Excel.
         path = Path(out or f"{self._request['game']}-{self._request['index']}-at-{at}.csv")
-        if path.suffix.lower() != ".csv":
-            raise InputError(f"{path}: a saved game is CSV, so its name must end in .csv.")
-        if out is None and path.is_file() and path.read_bytes() != text.encode("utf-8-sig"):
+        if out is None and path.is_file() and path.read_bytes() != content:
             raise InputError(f"{path} holds another game. Name a file with --out.")
-        write_text(path, text, "utf-8-sig")  # The mark tells Excel that it is UTF-8.
-        self._saved_as = path
+        guard.write(path, outputs.SAVED_GAME, content)
+        self._saved_as = path if guard.was_written(path) else None
 
     def _turn(self, turn: Count, option: str) -> int:
         return parse_count(turn, f"{option}, in this game,", 0, self._last_turn)

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from dicesim.bots.choosing import why_no_search
 from dicesim.files.numbers import parse_count
 from dicesim.files.text import Snapshot
 from dicesim.games import GameOption, find_game
@@ -108,7 +109,7 @@ def verify(
         {"kind": "verify", "game": found.name, "cases": count, "seed": seed},
         f"{found.title}: {examiner.cases:,} cases, {examiner.games:,} games, seed {seed}.",
         rows,
-        _notes(drawing.without_a_range(usual)),
+        [*_notes(drawing.without_a_range(usual)), *filter(None, [why_no_search(found)])],
     )
 
 

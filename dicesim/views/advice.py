@@ -48,6 +48,8 @@ class View(NamedTuple):
     # Where the main table shows only the largest of several figures, which may trade places:
     # the table that has them all, its keys and its main figure.
     whole: tuple[str, tuple[str, ...], str] | None = None
+    # Where the dice choose the rows: the parts of the request that say what was asked instead.
+    shape: tuple[str, ...] = ()
 
 
 VIEWS = {
@@ -57,7 +59,7 @@ VIEWS = {
         ("rule", "changed_to"),
         "win_effect",
         "The win effect is that of the entrant that moves most. "
-        "What it moves allows for the whole table. The sentences are from other games.",
+        "What it moves is corrected for multiple comparisons.",
         hidden=("flagged",),
         whole=("effects", ("rule", "changed_to", "figure", "entrant"), "difference"),
     ),
@@ -67,7 +69,7 @@ VIEWS = {
         ("entrant", "feature"),
         "loss",
         "Loss: the win rate that the entrant loses when it alone may not use the feature. "
-        "Uses and yields are for each game. The sentences measure it again, on other games.",
+        "Uses and yields are for each game.",
         hidden=("games",),
     ),
     "tune": View(
@@ -77,6 +79,7 @@ VIEWS = {
         "value",
         "Each edit shows its worst figure, on a fresh seed. The intervals hold all at once.",
         whole=("targets", ("edit", "figure"), "value"),
+        shape=("entrants", "vary", "target"),
     ),
     "metagame": View(
         "what will people pick?",
@@ -100,6 +103,8 @@ VIEWS = {
         ("finding",),
         "gap",
         "Gap: from fair, with the bots and rules as given. Slow bots play fewer games.",
+        whole=("gaps", ("entrant", "opponent"), "gap"),
+        shape=("entrants", "trials"),
     ),
 }
 

@@ -11,8 +11,9 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.font_manager import fontManager
 
-from dicesim.errors import InputError, ResultWarning
-from dicesim.files.writing import check_writable, replacing
+from dicesim.errors import ResultWarning
+from dicesim.files import guard
+from dicesim.files.outputs import PLOT
 from dicesim.views.caption import Caption
 
 # From Okabe and Ito's palette, and a blue-to-red scale; both are safe for colour-blind readers.
@@ -23,7 +24,6 @@ DIVERGING, SEQUENTIAL = "RdBu_r", "Blues"
 FAIR_LINE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 BESIDE: dict[str, Any] = {"frameon": False, "loc": "upper left", "bbox_to_anchor": (1, 1)}
 
-_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 # For the scripts that the usual font lacks: on Linux, macOS and Windows.
 _FALLBACKS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 _LONGEST_LABEL = 28
@@ -91,20 +91,11 @@ def finish(ax: Axes, caption: Caption, remark: str = "", question: str = "") -> 
     return ax
 
 
-def check_plot_path(path: str) -> str:
-    """The format that a file's ending names."""
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
-        raise InputError(f"{path}: a plot's name must end in .{', .'.join(_FORMATS)}.")
-    check_writable(path)
-    return kind
-
-
 def save(path: str, draw: Callable[[], Axes]) -> None:
-    kind, image = check_plot_path(path), io.BytesIO()
+    """In the format that the file's ending names."""
+    kind, image = Path(guard.check(path, PLOT)).suffix.lower().removeprefix("."), io.BytesIO()
     write(image, kind, draw, 150)
-    with replacing(path) as draft:
-        draft.write_bytes(image.getvalue())
+    guard.write(path, PLOT, image.getvalue())
 
 
 def write(file: io.BytesIO, kind: str, draw: Callable[[], Axes], dots_per_inch: int) -> str:

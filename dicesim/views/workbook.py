@@ -1,5 +1,6 @@
 """A table as a spreadsheet's workbook, in which text is never a formula."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -11,7 +12,8 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from dicesim.errors import InputError
-from dicesim.files.writing import path_ending, replacing
+from dicesim.files import guard
+from dicesim.files.outputs import ABOUT_HEADER, ABOUT_SHEET, WORKBOOK
 from dicesim.views.export import rows_of
 from dicesim.views.screen import printable
 from dicesim.views.settings import as_typed
@@ -24,15 +26,16 @@ def save(
     path: str | os.PathLike[str], name: str, table: pd.DataFrame, about: Mapping[str, Any]
 ) -> None:
     """The first sheet has the table, and the second what it is about."""
-    path_ending(path, "workbook", ".xlsx")
     if len(table) > _MOST_ROWS:
         raise InputError(f"a sheet holds {_MOST_ROWS:,} rows, not {len(table):,}. Use CSV.")
-    book = Workbook(write_only=True)
+    book, content = Workbook(write_only=True), io.BytesIO()
     rows = [list(row.values()) for row in rows_of(table)]
-    _fill(book.create_sheet(name), list(map(str, table.columns)), rows)
-    _fill(book.create_sheet("about"), ["what", "value"], list(_entries(about, "")))
-    with replacing(os.fspath(path)) as draft:
-        book.save(draft)
+    with guard.attempting(path):  # openpyxl gathers each sheet in a temporary file.
+        guard.check(path, WORKBOOK)
+        _fill(book.create_sheet(name), list(map(str, table.columns)), rows)
+        _fill(book.create_sheet(ABOUT_SHEET), list(ABOUT_HEADER), list(_entries(about, "")))
+        book.save(content)
+        guard.write(path, WORKBOOK, content.getvalue())
 
 
 def _entries(about: Mapping[str, Any], prefix: str) -> Iterator[list[Any]]:

@@ -66,9 +66,11 @@ def test_a_damaged_cache_is_rebuilt(run, tmp_path):
     expected = run(DUEL).stdout
     stored = list((tmp_path / "cache").rglob("*.nbc"))
     assert stored
-    for file in stored:
-        file.write_bytes(file.read_bytes()[:100])
-    assert run(DUEL).stdout == expected
+    for file in stored:  # In the middle is machine code, which nothing but a checksum would notice.
+        content = file.read_bytes()
+        file.write_bytes(content[:1_000] + bytes(500) + content[1_500:])
+    mended = run(DUEL)
+    assert (mended.stdout, "Compiling" in mended.stderr) == (expected, True)
     assert "Compiling" not in run(DUEL).stderr
 
 
@@ -111,7 +113,10 @@ def test_it_runs_when_the_install_and_the_home_folder_are_read_only(run, install
 
 def test_the_kernels_longest_unused_are_dropped(tmp_path, monkeypatch):
     monkeypatch.setenv("DICESIM_CACHE_DIR", str(tmp_path))
-    folders = [cache.folder_for(str(number)) for number in range(403)]
+    folders = []
+    for number in range(403):
+        with cache.folder_for(str(number)) as folder:
+            folders.append(folder)
     for age, folder in enumerate(folders):
         os.utime(folder, (10**9 - age,) * 2)
     cache.prune()

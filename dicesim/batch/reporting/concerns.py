@@ -9,7 +9,8 @@ from dicesim.studies.advice.claims import FIRST_SEAT, Balance, Claim, subjects_o
 from dicesim.studies.advice.findings import Found, Rows
 from dicesim.studies.advice.impact import DEAD, SELDOM
 from dicesim.studies.figures import Level
-from dicesim.studies.tallied import Tallied, unfinished_rate
+from dicesim.studies.tables import unfinished_rate
+from dicesim.studies.tallied import Tallied
 from dicesim.views.words import capitalised, in_words
 
 UNFINISHED = ("", "unfinished")
@@ -124,9 +125,9 @@ def _fairly(concern: Concern, balance: Balance) -> Concern:
         return concern._replace(context=context)
     if any(entrant != bot for entrant, bot in players):
         return concern._replace(context=f"{context}. The bots differ, so this includes theirs")
-    headline = concern.headline.replace("is too strong", "is ahead").replace(
-        "is too weak", "is behind"
-    )
+    headline, claim = concern.headline, concern.claim
+    if claim and claim.sign and len(claim.key) == 1:
+        headline = f"{claim.key[0]} is {'ahead' if claim.sign > 0 else 'behind'}"
     context += ". This compares ways of playing, not parts of the game"
     return concern._replace(
         headline=f"the bot {headline}", context=context, weight=concern.weight / 4, is_of_a_bot=True
@@ -134,7 +135,7 @@ def _fairly(concern: Concern, balance: Balance) -> Concern:
 
 
 def unfinished(balance: Balance, confidence: float) -> Concern:
-    rate = unfinished_rate(balance.tallies, Level(confidence))
+    rate = unfinished_rate(balance.labels, balance.tallies, Level(confidence))
     figure, context = f"{in_words(rate)} of the games are cut off", ", and their wins are split"
     verdicts = rate.low > FEW_UNFINISHED, rate.high < FEW_UNFINISHED
     return Concern(UNFINISHED, "", "games do not finish", figure, context, rate.value, *verdicts)

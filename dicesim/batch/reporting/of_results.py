@@ -9,6 +9,7 @@ from dicesim.batch.reporting import concerns, parts, survival
 from dicesim.batch.reporting.assumptions import assumptions_of
 from dicesim.batch.stored import Stored, StoredFindings, shown
 from dicesim.errors import InputError
+from dicesim.files.outputs import RUN_FILE
 from dicesim.studies.advice.findings import Found
 from dicesim.studies.showing import installed_game
 from dicesim.studies.tallied import Tallied
@@ -22,7 +23,7 @@ _SAME_TABLE = ("game", "version", "kind", "entrants", "bots", "seating", "rules"
 def results_in(folder: Path) -> dict[str, Stored | StoredFindings]:
     folders = stored.results_in(folder)
     if not folders:
-        raise InputError(f"{folder} holds no result: {stored.RUN_FILE} is missing.")
+        raise InputError(f"{folder} holds no result: {RUN_FILE} is missing.")
     return {name: stored.read_whole(folders[name]) for name in sorted(folders)}
 
 

@@ -8,7 +8,7 @@ from dicesim.studies.advice.claims import FLIPS, HOLDS, UNSURE, Balance
 from dicesim.studies.advice.findings import Found
 from dicesim.studies.advice.impact import SELDOM
 from dicesim.studies.figures import Level
-from dicesim.studies.tallied import unfinished_rate
+from dicesim.studies.tables import unfinished_rate
 from dicesim.views.pages.report import Card
 from dicesim.views.words import listed
 
@@ -36,7 +36,7 @@ def from_games(concern: Concern, trials: Mapping[str, Balance], confidence: floa
     level, verdicts = intervals.jointly(confidence, max(1, len(trials))), {}
     for name, played in trials.items():
         if concern.key == UNFINISHED:
-            rate = unfinished_rate(played.tallies, Level(level))
+            rate = unfinished_rate(played.labels, played.tallies, Level(level))
             verdicts[name] = _verdict(rate.low > FEW_UNFINISHED, rate.high < FEW_UNFINISHED)
         elif concern.dead and name.startswith(_BOTS) and not name.startswith(_BY_CHANCE):
             uses = [

@@ -12,7 +12,7 @@ import pandas as pd
 from dicesim.batch import stored
 from dicesim.batch.reporting import of_a_change, of_a_game, of_results
 from dicesim.errors import InputError
-from dicesim.files.writing import path_ending, write_text
+from dicesim.files import guard, outputs
 from dicesim.games import GameOption, find_game, game_names
 from dicesim.studies import options
 from dicesim.studies.again import command_for, listed_names
@@ -59,6 +59,7 @@ class Page(Tables):
         return "\n".join([screen.printable(self._dossier.title), *screen.bulleted(block)])
 
 
+@guard.guarding()
 def report(
     game: GameOption,
     after: FilePath | None = None,
@@ -96,7 +97,7 @@ def report(
     'aggro is too strong'
     """
     given = dict(locals())
-    path, usual = path_ending(given.pop("out"), "page", ".html", ".htm"), _defaults()
+    path, usual = guard.claim(given.pop("out"), outputs.PAGE), _defaults()
     means = Means(*map(given.pop, _OF_THE_MEANS))
     folders = [
         stored.folder_of(str(each)) for each in (game, given.pop("after")) if _is_stored(each)
@@ -119,10 +120,10 @@ def report(
         )
     else:
         dossier = of_a_game.dossier_of(given, means, _command(game, asked, Path(path).name))
-    write_text(path, dossier.to_html())
+    guard.write(path, outputs.PAGE, dossier.to_html())
     page = Page(dossier, path)
     if not folders:
-        warn_of(page.notes, stacklevel=3)
+        warn_of(page.notes, stacklevel=4)
     return page
 
 

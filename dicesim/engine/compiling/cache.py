@@ -1,14 +1,18 @@
 """The folders in which compiled kernels are kept between runs."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+import filelock
 import platformdirs
 
 _KEPT_KERNELS = 400
+_LONGEST_WAIT = 180  # seconds, for another process that may have been suspended
 
 
 def _root() -> Path:
@@ -17,20 +21,41 @@ def _root() -> Path:
     return base / "kernels"
 
 
-def folder_for(name: str) -> Path | None:
-    """A writable folder for one kernel, or None if there can be none."""
-    try:
-        folder = _root() / f"dicesim-{name}"
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        folder.touch()
-    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder
-        return None
-    return folder
+@contextlib.contextmanager
+def folder_for(name: str) -> Iterator[Path | None]:
+    """A writable folder for one kernel, or None if there can be none.
+
+    One process has it at a time, so the next finds the kernel compiled. Machine code that is
+    damaged would crash, so the folder is emptied unless it is just as it was left.
+    """
+    with contextlib.ExitStack() as held:
+        try:
+            folder = _root() / f"dicesim-{name}"
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            folder.touch()
+            held.enter_context(filelock.FileLock(folder / "lock", timeout=_LONGEST_WAIT))
+            if not (folder / _checksum_of(folder)).exists():
+                for file in [*_files_in(folder), *folder.glob("*.sha256")]:
+                    file.unlink()
+        except (OSError, RuntimeError):  # RuntimeError: no home folder, or a disk without locks
+            yield None
+            return
+        yield folder
+        with contextlib.suppress(OSError):
+            (folder / _checksum_of(folder)).touch()
 
 
-def discard(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.nb[ic]"))
+
+
+def _checksum_of(folder: Path) -> str:
+    """As the name of a file."""
+    digest = hashlib.sha256()
+    for file in _files_in(folder):
+        digest.update(file.read_bytes())
+    return f"{digest.hexdigest()}.sha256"
 
 
 def prune() -> None:
@@ -38,4 +63,4 @@ def prune() -> None:
     with contextlib.suppress(OSError):  # another process may be pruning too
         folders = sorted(_root().glob("dicesim-*"), key=lambda folder: -folder.stat().st_mtime)
         for folder in folders[_KEPT_KERNELS:]:
-            discard(folder)
+            shutil.rmtree(folder, ignore_errors=True)

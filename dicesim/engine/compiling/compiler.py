@@ -18,7 +18,7 @@ from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
 from dicesim.engine import moves, native, piles
-from dicesim.engine.compiling import cache, parts, passes, reach
+from dicesim.engine.compiling import cache, parts, passes, reach, sites
 from dicesim.engine.compiling.copies import Copier
 from dicesim.engine.compiling.fingerprint import fingerprint
 from dicesim.engine.compiling.mistakes import Mistake
@@ -49,7 +49,9 @@ def compile_kernel(
 @functools.lru_cache(maxsize=256)
 def _dispatcher(function: Any, signature: Any, title: str, checked: bool, _: Any) -> Any:
     steps = (native.LOWERINGS, piles.AS_A_LISTING, moves.AS_A_LISTING, passes.STEPS, parts.STEPS)
-    name = fingerprint(function, str(signature), checked, steps, _toolchain())
+    own = filter(reach.is_designers, reach.reached_from(function))
+    lines = [sites.layout_of(each.__code__) for each in own]
+    name = fingerprint(function, lines, str(signature), checked, steps, _toolchain())
     if name not in _compiled:
         # LLVM cannot be interrupted, so it works aside while this thread listens for Ctrl-C.
         done: Future[None] = Future()
@@ -111,16 +113,10 @@ def _toolchain() -> str:
 
 
 def _load_or_build(function: Any, signature: Any, name: str, title: str) -> Any:
-    folder = cache.folder_for(name)
-    announcer = _Announcer(title, kept=folder is not None)
-    with event.install_listener("numba:compile", announcer), _without_collecting():
-        try:
+    with cache.folder_for(name) as folder:
+        announcer = _Announcer(title, kept=folder is not None)
+        with event.install_listener("numba:compile", announcer), _without_collecting():
             dispatcher = _build(function, signature, folder)
-        except Exception:
-            if folder is None or announcer.has_begun:
-                raise
-            cache.discard(folder)  # It failed before compiling, so the stored copy is damaged.
-            dispatcher = _build(function, signature, cache.folder_for(name))
     if announcer.has_begun and folder is not None:
         cache.prune()
     return dispatcher

@@ -9,6 +9,8 @@ import types
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from dicesim.engine.compiling import reach
 from dicesim.engine.narration import tell
 from dicesim.engine.places import is_installed
@@ -38,6 +40,8 @@ class Copier:
             return modules[value.__name__]
         if type(value) in (list, tuple):  # numba reads a constant tuple, but not a list.
             return tuple(self._value(item, names, modules) for item in value)
+        if isinstance(value, np.ndarray) and value.dtype.kind == "u" and value.itemsize < 8:
+            return value.astype(np.int64)  # numba would keep 1 - 2 unsigned.
         return value
 
     def _is_to_copy(self, module: types.ModuleType) -> bool:

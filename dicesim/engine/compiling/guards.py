@@ -1,6 +1,6 @@
 """Checks that are put into a designer's code, where compiled code would go wrong in silence."""
 
-import operator
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -24,23 +24,40 @@ def _check_is_set(is_set: int) -> None:
         raise ValueError("a variable is used before it has been given a value.")
 
 
-@kernel
-def _check_power(base: float, exponent: float) -> None:
-    if exponent < 0 and abs(base) > 1 and isinstance(base**exponent, int):
-        raise ValueError(
-            "a whole number is raised to a negative power, which compiled code would make 0. "
-            "Write the base as a fraction, as in 2.0 ** n."
-        )
-
-
-def _call(block: Any, function: Callable[..., Any], arguments: list[Any], into: Any = None) -> Any:
-    """The statements of a call."""
-    callee = block.scope.make_temp(block.loc)
-    call = ir.Expr.call(callee, arguments, (), block.loc)
+def call_of(
+    block: Any,
+    function: Callable[..., Any],
+    arguments: list[Any],
+    into: Any = None,
+    loc: Any = None,
+) -> list[Any]:
+    """The statements of a call. The last one's target has its result."""
+    loc = loc or block.loc
+    callee = block.scope.make_temp(loc)
     return [
-        ir.Assign(ir.Global(function.__name__, function, block.loc), callee, block.loc),
-        ir.Assign(call, into or block.scope.make_temp(block.loc), block.loc),
+        ir.Assign(ir.Global(function.__name__, function, loc), callee, loc),
+        ir.Assign(
+            ir.Expr.call(callee, arguments, (), loc), into or block.scope.make_temp(loc), loc
+        ),
     ]
+
+
+def callee_of(code: Any, call: Any) -> Any:
+    return _value_of(code, call.func)
+
+
+def _value_of(code: Any, variable: Any) -> Any:
+    """The Python object that a variable holds, where that is known before the game runs."""
+    sources = code._definitions.get(variable.name, ())
+    source = sources[0] if sources else None
+    if isinstance(source, ir.Var) and variable.name.startswith("$"):
+        return _value_of(code, source)
+    if isinstance(source, ir.Global | ir.FreeVar):
+        return source.value
+    if isinstance(source, ir.Expr) and source.op == "getattr" and source.value is not variable:
+        owner = _value_of(code, source.value) if source.value.name.startswith("$") else None
+        return getattr(owner, source.attr, None) if isinstance(owner, types.ModuleType) else None
+    return None
 
 
 def _set(variable: Any, number: int) -> Any:
@@ -54,16 +71,7 @@ def limit_loops(code: Any) -> None:
             laps = head.scope.redefine(f"_laps_{label}", head.loc)
             for entry in loop.entries:
                 code.blocks[entry].insert_before_terminator(_set(laps, 0))
-            head.body[:0] = _call(head, _one_more, [laps], laps)
-
-
-def check_powers(code: Any) -> None:
-    for block in code.blocks.values():
-        for place, statement in reversed(list(enumerate(block.body))):
-            value = statement.value if isinstance(statement, ir.Assign) else None
-            is_an_operator = isinstance(value, ir.Expr) and value.op.endswith("binop")
-            if value is not None and is_an_operator and value.fn in (operator.pow, operator.ipow):
-                block.body[place:place] = _call(block, _check_power, [value.lhs, value.rhs])
+            head.body[:0] = call_of(head, _one_more, [laps], laps)
 
 
 def check_variables(code: Any) -> None:
@@ -74,7 +82,7 @@ def check_variables(code: Any) -> None:
         statements, block.body = block.body, []
         for statement in statements:
             for name in sorted(_read_by(statement) & flags.keys()):
-                block.body += _call(block, _check_is_set, [flags[name]])
+                block.body += call_of(block, _check_is_set, [flags[name]])
             block.body.append(statement)
             if isinstance(statement, ir.Assign) and statement.target.name in flags:
                 block.body.append(_set(flags[statement.target.name], 1))
@@ -105,4 +113,4 @@ def _doubtful(code: Any) -> list[str]:
     return sorted(doubtful)
 
 
-ALL = (check_variables, check_powers, limit_loops)
+ALL = (check_variables, limit_loops)

@@ -1,7 +1,7 @@
-"""The compiler for a designer's functions: numba's own, after three steps of ours.
+"""The compiler for a designer's functions: numba's own, with a few steps of ours.
 
 Calls to `print`, `tell` and `breakpoint` are taken out, what a kernel may not do is refused at
-its line, and the `guards` are put in.
+its line, and the `guards` and the checks of `arithmetic` are put in.
 """
 
 # numba has no type annotations, so mypy cannot follow its decorators.
@@ -16,9 +16,9 @@ from typing import Any
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
-from numba.core.untyped_passes import IRProcessing
+from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 
-from dicesim.engine.compiling import guards, mistakes, reach
+from dicesim.engine.compiling import arithmetic, guards, mistakes, reach
 from dicesim.engine.compiling.mistakes import Mistake
 from dicesim.engine.compiling.parts import PartCompiler
 from dicesim.engine.places import SourceLine
@@ -27,6 +27,7 @@ from dicesim.engine.places import SourceLine
 class DesignersCompiler(PartCompiler):
     def adapt(self, passes: Any) -> None:
         passes.add_pass_after(_Prepare, IRProcessing)
+        passes.add_pass_after(_CheckArithmetic, InlineClosureLikes)
 
     def compile_extra(self, function: Any) -> Any:
         try:
@@ -52,6 +53,22 @@ class _Prepare(FunctionPass):  # type: ignore[misc]
         return True
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CheckArithmetic(FunctionPass):  # type: ignore[misc]
+    """It comes later, when a function that is defined inside another has been written out."""
+
+    _name = "dicesim_arithmetic"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        code = state.func_ir
+        arithmetic.check_arithmetic(code, state.func_id.func, checked=bool(state.flags.boundscheck))
+        code._definitions = build_definitions(code.blocks)
+        return True
+
+
 def _assignments(code: Any) -> Iterator[Any]:
     return (s for block in code.blocks.values() for s in block.body if isinstance(s, ir.Assign))
 
@@ -60,22 +77,8 @@ def _operation(statement: Any) -> str | None:
     return statement.value.op if isinstance(statement.value, ir.Expr) else None
 
 
-def _value_of(code: Any, variable: Any) -> Any:
-    """The Python object that a variable holds, where that is known before the game runs."""
-    sources = code._definitions.get(variable.name, ())
-    source = sources[0] if sources else None
-    if isinstance(source, ir.Var) and variable.name.startswith("$"):
-        return _value_of(code, source)
-    if isinstance(source, ir.Global | ir.FreeVar):
-        return source.value
-    if isinstance(source, ir.Expr) and source.op == "getattr" and source.value is not variable:
-        owner = _value_of(code, source.value) if source.value.name.startswith("$") else None
-        return getattr(owner, source.attr, None) if isinstance(owner, types.ModuleType) else None
-    return None
-
-
 def _callee(code: Any, statement: Any) -> Any:
-    return _value_of(code, statement.value.func) if _operation(statement) == "call" else None
+    return guards.callee_of(code, statement.value) if _operation(statement) == "call" else None
 
 
 def _drop_remarks(code: Any) -> None:
@@ -129,4 +132,4 @@ def _refuse_what_allocates(code: Any) -> None:
 
 
 # For the compile cache's key.
-STEPS = (_drop_remarks, *guards.ALL)
+STEPS = (_drop_remarks, *guards.ALL, *arithmetic.STEPS)

@@ -131,6 +131,13 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+@extending.lower_builtin(operator.is_, Pointer, Pointer)
+def _is_the_same(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """A record and its first field have one address, but not one layout."""
+    first, second = signature.args
+    return builder.icmp_unsigned("==", *args) if first.tag == second.tag else cgutils.false_bit
+
+
 def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     row = signature.args[0]
     index = context.cast(builder, args[1], signature.args[1], types.int64)
@@ -188,4 +195,4 @@ def _store(
     _tagged(builder, builder.store(value, builder.bitcast(place, stored_as.as_pointer())), tag)
 
 
-LOWERINGS = (_unbox_record, _get_field, _set_field, _length, _get_item, _set_item)
+LOWERINGS = (_unbox_record, _get_field, _set_field, _length, _get_item, _set_item, _is_the_same)

@@ -12,6 +12,7 @@ from numba.core.imputils import RefType, iternext_impl
 
 from dicesim.engine.kernels import INLINED
 from dicesim.engine.native.pointers import Cursor, Sequence
+from dicesim.engine.native.slips import check_holds_numbers
 
 
 @extending.register_model(Cursor)
@@ -67,6 +68,8 @@ def _contains(sequence: Any, value: Any) -> Any:
             found |= item == value
         return found
 
+    if isinstance(sequence, Sequence):
+        check_holds_numbers(sequence.item_type, value)
     return holds if isinstance(sequence, Sequence) else None
 
 

@@ -46,6 +46,11 @@ def check_store(owner: Pointer, dtype: np.dtype[Any], value: Any) -> None:
         raise refusal("only a number, True or False can be stored here.")
 
 
+def check_holds_numbers(*kinds: Any) -> None:
+    if any(isinstance(kind, Pointer) for kind in kinds):
+        raise refusal(NOT_COMPARED)
+
+
 @rewrites.register_rewrite("after-inference")
 class _Slips(rewrites.Rewrite):  # type: ignore[misc]
     """It rewrites nothing. This is the one hook that sees the type of what a field is given."""

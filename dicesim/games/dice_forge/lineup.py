@@ -27,7 +27,7 @@ def line_up(rules: DiceForgeRules, names: Sequence[str]) -> Lineup:
     packed = pack(Packed, rules)
     packed.turns = rounds * seats
     packed.blessings = 2 if seats == FEWEST_SEATS else 1
-    packed.stack_size = seats if rules.stack_per_player else rules.stack_size
+    packed.stack_size = rules.cards_in_a_stack(seats)
     packed.hammer_stage = rules.hammer.stage
     lists = [
         (packed.hammer_points, (rules.hammer.first, rules.hammer.second)),

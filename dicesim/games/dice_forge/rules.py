@@ -13,6 +13,7 @@ FEWEST_SEATS, MAX_SEATS = 2, 4
 SIDES = 6
 MAX_ROUNDS = 20
 MAX_KINDS = 60  # of faces, and of feats: each is a bit of one integer
+FIXED_STACK = 4
 MAX_COST = 30
 MAX_AMOUNT = 20  # Tripled, it is still a choice among at most 64 moves.
 
@@ -152,14 +153,17 @@ class DiceForgeRules(Rules):
         'The feats in play: "first-game", "random" for each game, or a list such as ["Bear", '
         '"Typhon"] of those that replace their first-game sets',
     )
-    stack_size: int = rule(4, "Cards in each stack", 1, 8)
+    stack_size: int | None = rule(
+        None, "Cards in each stack, in place of one for each player", 1, 8, example=" = 4"
+    )
     dropped_faces: int = rule(2, "Faces dropped from each pool, with two players", 0, 16)
     extra_action_sun: int = rule(2, "Sun shards for a second action", 0, MAX_COST)
     shield_points: int = rule(5, "Points for a shield that the other die matches", 0, MAX_AMOUNT)
     hammer: Hammer = Hammer()
     stack_per_player: bool = rule(
-        False,
-        "Assumed: whether a stack has a card for each player, which is probably the printed rule",
+        True,
+        "Assumed: whether a stack has a card for each player, as the set-up table prints it. "
+        f"If not, it has stack_size cards, or {FIXED_STACK}",
     )
     drop_gold6: bool = rule(False, "Assumed: whether two players always play without the 6G")
     triple_split: bool = rule(False, "Assumed: whether an x3 beside a choice gives three choices")
@@ -227,6 +231,15 @@ class DiceForgeRules(Rules):
             )
         self.stacks()
         return self
+
+    @pydantic.model_validator(mode="after")
+    def _takes_a_given_stack_size(self) -> Self:
+        if self.stack_size and "stack_per_player" not in self.model_fields_set:
+            vars(self)["stack_per_player"] = False  # The model is frozen.
+        return self
+
+    def cards_in_a_stack(self, seats: int) -> int:
+        return seats if self.stack_per_player else self.stack_size or FIXED_STACK
 
     def stacks(self) -> list[list[int]]:
         """For each place on the islands, the feats that may lie there."""

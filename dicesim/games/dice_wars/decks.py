@@ -19,7 +19,9 @@ from dicesim.games.dice_wars.rules import (
 from dicesim.kit.custom import (
     Column,
     InputError,
+    Problems,
     Row,
+    file_and_sheet,
     is_file,
     look_up,
     quoted,
@@ -79,7 +81,7 @@ def find_decks(rules: DiceWarsRules, names: Sequence[str]) -> list[DeckList]:
         if name.casefold() in map(str.casefold, decks):
             raise InputError(f"decks.{name}: there is already a deck named {quoted(name)}.")
         decks[name] = _own_deck(name, own, f"decks.{name}")
-    see = "A deck file ends in .toml, .csv or .xlsx. See: dicesim games"
+    see = "A deck file ends in .toml, .csv, .xlsx or .ods. See: dicesim games"
     found = [
         _read_deck(name) if is_file(name) else look_up("entrant", [name], decks, see)[0]
         for name in names
@@ -98,7 +100,7 @@ def _shipped() -> dict[str, DeckList]:
 
 def _read_deck(path: str) -> DeckList:
     if Path(path).suffix.lower() != ".toml":
-        return _own_deck(Path(path).stem, OwnDeck(file=path), path)
+        return _own_deck(file_and_sheet(path)[1] or Path(path).stem, OwnDeck(file=path), path)
     deck = rules_with(_DeckFile, path)
     return _own_deck(deck.name or Path(path).stem, deck, path)
 
@@ -109,8 +111,12 @@ def _own_deck(name: str, own: OwnDeck, place: str) -> DeckList:
     if own.cards is not None:
         cards = [(entry.value, entry.kind) for entry in own.cards for _ in range(entry.count)]
     elif own.file is not None:
-        rows = read_table(own.file, _COLUMNS, _MAX_ROWS, "rows of cards")
-        cards, power_in_file = _cards_in(rows)
+        problems = Problems()
+        rows = read_table(
+            own.file, _COLUMNS, _MAX_ROWS, "rows of cards", sheet=name, problems=problems
+        )
+        cards, power_in_file = _cards_in(rows, problems)
+        problems.raise_any()
         notes = _doubts_about(name, rows)
         power = power or power_in_file
     if power is None:
@@ -133,20 +139,21 @@ def _doubts_about(name: str, rows: Sequence[Row]) -> list[str]:
     ][:1]
 
 
-def _cards_in(rows: Sequence[Row]) -> tuple[list[Card], str | None]:
+def _cards_in(rows: Sequence[Row], problems: Problems) -> tuple[list[Card], str | None]:
     cards: list[Card] = []
     power = None
     for row in rows:
-        try:
+        with problems.at(row.place):
             singular = re.sub("(?i)(?<=hero)es$|s$", "", row.text["kind"])
-            (kind,) = look_up("kind of card", [singular], {k: k for k in KINDS})
-            named = look_up("power", filter(None, [row.text["power"]]), {p: p for p in POWERS})
-        except InputError as error:
-            raise InputError(f"{row.place}: {error}") from None
-        if named and power not in (None, named[0]):
-            raise InputError(f"{row.place}: a deck has one power, not {power} and {named[0]}.")
-        power = named[0] if named else power
-        cards += [(int(row.numbers["value"]), kind)] * int(row.numbers.get("count", 1))
+            for kind in look_up("kind of card", filter(None, [singular]), {k: k for k in KINDS}):
+                copies = int(row.numbers.get("count", 1))
+                cards += [(int(row.numbers.get("value", 0)), kind)] * copies
+        with problems.at(row.place):
+            typed = row.text["power"].strip("-\N{EN DASH}\N{EM DASH}")
+            for named in look_up("power", filter(None, [typed]), {p: p for p in POWERS}):
+                if power not in (None, named):
+                    raise InputError(f"a deck has one power, not {power} and {named}.")
+                power = named
     return cards, power
 
 

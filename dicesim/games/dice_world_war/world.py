@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from dicesim.games.dice_world_war.rules import MAX_BORDERS, MAX_COUNTRIES, MAX_P
 from dicesim.kit.custom import (
     Column,
     InputError,
+    Problems,
     Row,
     csv_text,
     quoted,
@@ -22,8 +23,8 @@ from dicesim.kit.custom import (
 )
 
 _COLUMNS = (
-    Column("name", aliases=("country",)),
-    Column("code", required=False),
+    Column("name", aliases=("country", "country name", "nation")),
+    Column("code", required=False, aliases=("country code",)),
     Column("population", bounds=(0, MAX_POPULATION), whole=True, aliases=("pop",)),
     Column("area", required=False, bounds=(0, 10**15)),
     Column("lat", bounds=(-90, 90), aliases=("latitude",)),
@@ -32,6 +33,8 @@ _COLUMNS = (
     Column("ruler", required=False),
     Column("neighbours", may_be_empty=True, aliases=("neighbors", "borders")),
 )
+_DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
+_LONGEST_NAME = 4  # in parts, as "Korea, South" has two
 
 
 @dataclass(frozen=True)
@@ -115,75 +118,106 @@ def read_world(path: str | None) -> World:
 
 @functools.lru_cache(maxsize=8)
 def _world_in(file: str, content: bytes) -> World:
-    rows = read_table(file, _COLUMNS, MAX_COUNTRIES, "countries", content)
-    numbers = _numbers_of(rows)
-    neighbours = _borders(rows, numbers, file)
+    problems = Problems()
+    rows = read_table(
+        file, _COLUMNS, MAX_COUNTRIES, "countries", content, sheet="world", problems=problems
+    )
+    numbers = _numbers_of(rows, problems)
+    neighbours = _borders(rows, numbers, file, problems)
+    rulers = _rulers(rows, numbers, problems)
+    for row in rows:
+        if _outline(row) and _outline(row) not in atlas.other_names():
+            problems.add(row.place, unknown("outline", _outline(row), atlas.other_names()))
+    problems.raise_any()
     world = tuple(
         Country(
             name=row.text["name"],
-            code=row.text["code"],
+            code=_text(row, "code"),
             population=int(row.numbers["population"]),
             area=row.numbers.get("area"),
             lat=row.numbers["lat"],
             lon=row.numbers["lon"],
             outline=_outline(row),
-            ruler=_number(row, "ruler", row.text["ruler"] or row.text["name"], numbers, rows),
+            ruler=ruler,
             neighbours=tuple(sorted(around)),
         )
-        for row, around in zip(rows, neighbours, strict=True)
+        for row, ruler, around in zip(rows, rulers, neighbours, strict=True)
     )
-    for row, country in zip(rows, world, strict=True):
-        ruler = world[country.ruler]
-        if ruler.ruler != country.ruler:
-            raise InputError(
-                f"{row.place}: the ruler {quoted(ruler.name)} is itself ruled by "
-                f"{quoted(world[ruler.ruler].name)}. Name the nation that holds the country now."
-            )
     if len(nations_of(world)) < 2:
         raise InputError(f"{file}: a war needs at least two nations, and this world has one.")
     return world
 
 
-def _numbers_of(rows: Sequence[Row]) -> dict[str, int]:
-    numbers: dict[str, int] = {}
-    for column in ("name", "code"):
-        for number, row in enumerate(rows):
-            text = row.text[column]
-            first = numbers.setdefault(text.casefold(), number) if text else number
-            if first != number:
-                where = rows[first].place.rpartition(", ")[2]
-                raise InputError(f"{row.place}: duplicate {column} {quoted(text)}, as in {where}.")
-            if "|" in text:
-                raise InputError(f'{row.place}: {quoted(text)} holds "|", which parts neighbours.')
-    return numbers
-
-
-def _number(row: Row, column: str, name: str, numbers: dict[str, int], rows: Sequence[Row]) -> int:
-    if name.casefold() in numbers:
-        return numbers[name.casefold()]
-    sentence = unknown("country", name, (other.text["name"] for other in rows))
-    hint = ' Put "|" between neighbours.' if re.search("[,;/]", name) else ""
-    raise InputError(f"{row.place}, {column}: {sentence}{hint}")
-
-
-def _borders(rows: Sequence[Row], numbers: dict[str, int], file: str) -> list[set[int]]:
-    neighbours: list[set[int]] = [set() for _ in rows]
-    borders = 0
-    for number, row in enumerate(rows):
-        for name in filter(None, map(str.strip, row.text["neighbours"].split("|"))):
-            other = _number(row, "neighbours", name, numbers, rows)
-            if other == number:
-                raise InputError(f"{row.place}: {quoted(name)} is listed as its own neighbour.")
-            borders += other not in neighbours[number]
-            neighbours[number].add(other)
-            neighbours[other].add(number)
-        if borders > MAX_BORDERS:
-            raise InputError(f"{file}: more than the limit of {MAX_BORDERS:,} borders.")
-    return neighbours
+def _text(row: Row, column: str) -> str:
+    return "" if column != "name" and row.text[column] in _DASHES else row.text[column]
 
 
 def _outline(row: Row) -> str:
-    code = row.text["outline"].upper()
-    if code and code not in atlas.other_names():
-        raise InputError(f"{row.place}: {unknown('outline', code, atlas.other_names())}")
-    return code
+    return _text(row, "outline").upper()
+
+
+def _numbers_of(rows: Sequence[Row], problems: Problems) -> dict[str, int]:
+    numbers: dict[str, int] = {}
+    for column in ("name", "code"):
+        for number, row in enumerate(rows):
+            text = _text(row, column)
+            first = numbers.setdefault(text.casefold(), number) if text else number
+            if first != number:
+                where = rows[first].place.rpartition(", ")[2]
+                problems.add(row.place, f"duplicate {column} {quoted(text)}, as in {where}.")
+            if "|" in text:
+                problems.add(row.place, f'{quoted(text)} holds "|", which parts neighbours.')
+    return numbers
+
+
+def _note_unknown(name: str, place: str, rows: Sequence[Row], problems: Problems) -> None:
+    names = () if problems.is_full else (row.text["name"] for row in rows)  # Suggesting is slow.
+    problems.add(place, unknown("country", name, names))
+
+
+def _rulers(rows: Sequence[Row], numbers: dict[str, int], problems: Problems) -> list[int]:
+    rulers = [numbers.get(_text(row, "ruler").casefold(), k) for k, row in enumerate(rows)]
+    for row, ruler in zip(rows, rulers, strict=True):
+        if _text(row, "ruler") and _text(row, "ruler").casefold() not in numbers:
+            _note_unknown(row.text["ruler"], f"{row.place}, ruler", rows, problems)
+        elif rulers[ruler] != ruler:
+            holder, above = (quoted(rows[k].text["name"]) for k in (ruler, rulers[ruler]))
+            problems.add(
+                row.place,
+                f"the ruler {holder} is itself ruled by {above}. "
+                "Name the nation that holds the country now.",
+            )
+    return rulers
+
+
+def _names_listed(text: str, numbers: dict[str, int]) -> Iterator[str]:
+    """Parted by |, a semicolon or a comma. A country's own name may hold the last two."""
+    for group in text.split("|"):
+        parts = re.split("(?<=[,;])", group)
+        while parts:
+            runs = ("".join(parts[:k]).strip(" ,;") for k in range(_LONGEST_NAME, 0, -1))
+            found = (k for k, run in enumerate(runs) if run.casefold() in numbers)
+            length = _LONGEST_NAME - next(found, _LONGEST_NAME - 1)
+            yield "".join(parts[:length]).strip(" ,;")
+            del parts[:length]
+
+
+def _borders(
+    rows: Sequence[Row], numbers: dict[str, int], file: str, problems: Problems
+) -> list[set[int]]:
+    neighbours: list[set[int]] = [set() for _ in rows]
+    borders = 0
+    for number, row in enumerate(rows):
+        for name in filter(None, _names_listed(_text(row, "neighbours"), numbers)):
+            other = numbers.get(name.casefold())
+            if other is None:
+                _note_unknown(name, f"{row.place}, neighbours", rows, problems)
+            elif other == number:
+                problems.add(row.place, f"{quoted(name)} is listed as its own neighbour.")
+            else:
+                borders += other not in neighbours[number]
+                neighbours[number].add(other)
+                neighbours[other].add(number)
+        if borders > MAX_BORDERS:
+            raise InputError(f"{file}: more than the limit of {MAX_BORDERS:,} borders.")
+    return neighbours

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from dicesim.games.empire_of_dice.hexes import Shape, shape_for, spaced
 from dicesim.games.empire_of_dice.rules import MAX_SIDE, MAX_TILES, EmpireRules
 from dicesim.games.empire_of_dice.state import NONE
-from dicesim.kit.custom import InputError, look_up, read_cells
+from dicesim.kit.custom import InputError, Problems, look_up, read_cells
 
 _NO_TILE = ("-", ".")
 
@@ -67,12 +67,12 @@ def _read(rules: EmpireRules, file: str) -> tuple[Shape, list[int]]:
             f"{file}: it has {shape.columns} columns and {shape.rows} rows. The limit is 2 to "
             f"{MAX_SIDE} of each, and {MAX_TILES} tiles."
         )
-    terrains = []
+    terrains, problems = [], Problems()
     for number, cells in lines:
-        try:
-            terrains += look_up("terrain", cells, known, suggestions=rules.terrain)
-        except InputError as error:
-            raise InputError(f"{file}, row {number}: {error}") from None
+        for cell in cells:
+            with problems.at(f"{file}, row {number}"):
+                terrains += look_up("terrain", [cell], known, suggestions=rules.terrain)
+    problems.raise_any()
     if rules.wrap and shape.rows % 2:
         raise InputError(f"{file}: wrap needs an even number of rows, not {shape.rows}.")
     return shape, terrains

@@ -97,7 +97,7 @@ def aimed(
         rows = tables.rows_of(
             target.table, variant.request.kind, variant.labels, tallies, level, whole=True
         )
-        start = tables.fair_share(tallies) if target.from_fair else 0
+        start = tables.fair_share(tallies, target.table) if target.from_fair else 0
         if start == 1:
             raise InputError(
                 "all win or lose together, so nothing is fair. Give --target win_rate=LOW:HIGH."

@@ -43,17 +43,16 @@ class Claim(NamedTuple):
     key: Key
     sign: int  # of the gap; 0 for one that is near fair
     margin: float
-    is_slight: bool = False  # whether the gap, though real, may lie within the margin
+    is_slight: bool = False  # whether it says only on which side of fair the gap lies
     is_echo: bool = False  # whether it only says of one side what another says of the other
 
     def verdict(self, gap: Estimate) -> str:
         is_near = gap.low >= -self.margin and gap.high <= self.margin
         if not self.sign:
             return HOLDS if is_near else FLIPS if max(gap.low, -gap.high) > self.margin else UNSURE
-        if is_near and not self.is_slight:
-            return FLIPS
-        side = (gap.low > 0) - (gap.high < 0)
-        return UNSURE if not side else HOLDS if side == self.sign else FLIPS
+        least, most = sorted((self.sign * gap.low, self.sign * gap.high))
+        bar = 0 if self.is_slight else self.margin
+        return HOLDS if least > bar else FLIPS if most < bar else UNSURE
 
     def oriented(self, gap: Estimate) -> Estimate:
         """Of a pair, as seen by the one that is said to win."""
@@ -85,7 +84,7 @@ class Balance(NamedTuple):
 
     @property
     def fair(self) -> float:
-        return tables.fair_share(self.tallies)
+        return tables.fair_share(self.tallies, self.subjects)
 
     def rows(self, name: str, level: Level) -> list[Row]:
         return tables.rows_of(name, self.kind, self.labels, self.tallies, level)
@@ -116,7 +115,8 @@ class Balance(NamedTuple):
         # Of two sides one tells it all: the first seat, or else the one that is ahead.
         ranked = sides if self.subjects == "seats" else sorted(sides, key=lambda k: -gaps[k].value)
         for key in sorted(gaps, key=lambda key: (len(key), -abs(gaps[key].value))):
-            flags = abs(gaps[key].value) <= margin, len(sides) == 2 and key == ranked[1]
+            is_past_the_margin = len(key) == 1 and max(gaps[key].low, -gaps[key].high) > margin
+            flags = not is_past_the_margin, len(sides) == 2 and key == ranked[1]
             tried = (Claim(key, sign, margin, *flags) for sign in (0, 1, -1))
             claims += [claim for claim in tried if claim.verdict(gaps[key]) == HOLDS][:1]
         return claims

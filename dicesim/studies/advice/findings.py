@@ -23,6 +23,7 @@ Rows = list[dict[str, Any]]
 _EMPTY = {
     "table": ("finding", "gap", "low", "high"),
     "trials": ("finding", "trial"),
+    "gaps": ("entrant", "opponent", "gap", "low", "high"),
     "skipped": ("reason",),
     "dominated": ("entrant", "by"),
     "cycles": ("first", "second", "third"),

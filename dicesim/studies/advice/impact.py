@@ -100,9 +100,7 @@ class Impact(Inquiry):
         labels, self._is_cooperative = self.base.labels, False
         if not labels[0].features:
             raise self.refusal("it names no features. Give the Game features and feature_of")
-        rivals = [
-            k for k, each in enumerate(labels) if len(set(each.entrants)) > 1 or len(labels) == 1
-        ]
+        rivals = tables.unmirrored(labels)
         self._base = Variant(
             self.request, [self.base.cells[k] for k in rivals], [labels[k] for k in rivals]
         )
@@ -137,8 +135,23 @@ class Impact(Inquiry):
         for k, whole in zip(going_on, added([twins[k] for k in going_on], more), strict=True):
             twins[k] = whole
         rows = [self._row(ban, own, usual) for ban, own in zip(bans, twins, strict=True)]
-        ranked = sorted(zip(bans, rows, strict=True), key=lambda pair: _rank(pair[1]["loss"]))
-        return {"table": [row for _, row in ranked]}, self._findings(ranked)
+        best = self._measure_again(rows)
+        table = sorted(rows, key=lambda row: _rank(row["loss"]))
+        return {"table": table}, _findings(table, best)
+
+    def _measure_again(self, rows: Rows) -> Rows:
+        """The largest of many losses is too large, so a few are measured on other games."""
+        firsts: dict[str, int] = {}
+        for k in sorted(range(len(rows)), key=lambda k: _rank(rows[k]["loss"])):
+            if rows[k]["verdict"] == HELPS:
+                firsts.setdefault(rows[k]["feature"], k)
+        best, span = list(firsts.values())[:_REMEASURED], range(self.games, 2 * self.games)
+        fresh = self._twins([self._bans[k] for k in best], span) if best else []
+        for k, twins in zip(best, fresh, strict=True):
+            loss = self._loss(self._bans[k], twins)
+            rows[k] |= columns("loss", loss, main=True)
+            rows[k]["verdict"] = HELPS if loss.low > 0 else UNCLEAR
+        return [rows[k] for k in best]
 
     def _twins(self, bans: Sequence[_Ban], span: range) -> list[list[PairedTally]]:
         makers = [functools.partial(self._cells_under, ban) for ban in bans]
@@ -188,7 +201,8 @@ class Impact(Inquiry):
     def _row(self, ban: _Ban, twins: Sequence[PairedTally], usual: Sequence[Any]) -> dict[str, Any]:
         total, squares = self._sum(ban, usual), self._sum(ban, usual, field="counter_squares")
         counted = self.games * len(ban.places)
-        uses = intervals.mean(total, squares, counted, self.confidence, (0, math.inf))
+        bounds = intervals.bounds_of_a_count(total, squares)
+        uses = intervals.mean(total, squares, counted, self.confidence, bounds)
         (yields, bars), sure = self._met(ban, twins), self._loss(ban, twins, len(self._bans))
         games = sum(twins[cell].games for cell in ban.places)
         if not bars:
@@ -198,10 +212,8 @@ class Impact(Inquiry):
         else:
             # One that is used only where there is no other move alters no game by its ban.
             is_idle = all(twins[k].before.digest == twins[k].after.digest for k in ban.places)
-            most = (
-                intervals.rate(0, games, self.confidence).high if is_idle and yields else uses.high
-            )
-            verdict = DEAD if most < SELDOM else UNCLEAR
+            chosen = (0, games) if is_idle and yields else (total, counted)
+            verdict = DEAD if is_dead(*chosen, len(self._bans), self.confidence) else UNCLEAR
         return {
             "entrant": ban.entrant,
             "feature": ban.feature,
@@ -212,37 +224,41 @@ class Impact(Inquiry):
             "verdict": verdict,
         }
 
-    def _findings(self, ranked: Sequence[tuple[_Ban, dict[str, Any]]]) -> list[str]:
-        """The largest of many losses is too large, so these are measured again on other games."""
-        several = len({ban.entrant for ban, _ in ranked}) > 1
 
-        def named(verdict: str) -> list[str]:
-            own = (ban for ban, row in ranked if row["verdict"] == verdict)
-            return [f"{ban.entrant}'s " * several + ban.feature for ban in own]
+def is_dead(uses: int, games: int, rows: int, confidence: float) -> bool:
+    """Whether it is surely chosen that seldom, allowing for the other rows of its table."""
+    level = intervals.jointly(confidence, rows)
+    return intervals.strict_rate(min(1, uses / games), games, level).high < SELDOM
 
-        firsts: dict[str, tuple[_Ban, dict[str, Any]]] = {}
-        for ban, row in (pair for pair in ranked if pair[1]["verdict"] == HELPS):
-            firsts.setdefault(ban.feature, (ban, row))
-        best = list(firsts.values())[:_REMEASURED]
-        fresh = (
-            self._twins([ban for ban, _ in best], range(self.games, 2 * self.games)) if best else []
-        )
-        findings = [
-            f"Without {ban.feature}, {ban.entrant} loses "
-            f"{in_words(self._loss(ban, twins), 'points')}"
-            f"{', the most of all' * (ban is best[0][0])}. "
-            f"It is used {row['uses']:.2f} times a game."
-            for (ban, row), twins in zip(best, fresh, strict=True)
-        ] or ["No ban clearly costs its side anything."]
-        sentences = {
-            HURTS: "These bots do better without {}: a trap, or they misplay it.",
-            DEAD: "Dead, on offer but hardly ever chosen: {}.",
-            NEVER_OFFERED: "Never on offer: {}.",
-            NO_MOVE: "Counted but not banned, since no seat is free to choose them: {}.",
-        }
-        return findings + [
-            text.format(listed(named(v))) for v, text in sentences.items() if named(v)
-        ]
+
+def _findings(table: Rows, best: Rows) -> list[str]:
+    several = len({row["entrant"] for row in table}) > 1
+
+    def named(verdict: str) -> list[str]:
+        own = (row for row in table if row["verdict"] == verdict)
+        return [f"{row['entrant']}'s " * several + row["feature"] for row in own]
+
+    def loss(row: Mapping[str, Any]) -> Estimate:
+        return Estimate(row["loss"], row["low"], row["high"])
+
+    def is_the_most(row: Mapping[str, Any]) -> bool:
+        rivals = [loss(other) for other in table if other is not row and other["loss"] is not None]
+        return intervals.exceeds_all(loss(row), rivals)
+
+    helping = [row for row in table if row["verdict"] == HELPS]
+    findings = [
+        f"Without {row['feature']}, {row['entrant']} loses {in_words(loss(row), 'points')}"
+        f"{', the most of all' if is_the_most(row) else ''}. "
+        f"It is used {row['uses']:.2f} times a game."
+        for row in [row for row in helping if row in best] or helping[:1]
+    ] or ["No ban clearly costs its side anything."]
+    sentences = {
+        HURTS: "These bots do better without {}: a trap, or they misplay it.",
+        DEAD: "Dead, on offer but hardly ever chosen: {}.",
+        NEVER_OFFERED: "Never on offer: {}.",
+        NO_MOVE: "Counted but not banned, since no seat is free to choose them: {}.",
+    }
+    return findings + [text.format(listed(named(v))) for v, text in sentences.items() if named(v)]
 
 
 def _rank(loss: float | None) -> float:

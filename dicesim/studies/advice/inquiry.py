@@ -10,6 +10,7 @@ from dicesim.engine.changes import Changes
 from dicesim.engine.runner import Crew, Job, play_all
 from dicesim.engine.tally import MAX_GAMES
 from dicesim.errors import InputError
+from dicesim.files.guard import guarding
 from dicesim.stats.stopping import in_whole_rotations, most_games_for
 from dicesim.studies import options
 from dicesim.studies.advice import effort
@@ -56,13 +57,15 @@ class Inquiry:
         self.base = Variant(self.request, self.study.cells(0), self.study.tallied.points[0].labels)
         self.confidence, self.games = self.request.confidence, 0
         self.asked: dict[str, Any] = {}  # the study's own part of the request
-        self.may_write = True  # a file of its own
         self.share = 1.0  # of the games that it plays when left alone
         self.notes = self.study.tallied.notes
 
     @classmethod
     def table_named(cls, name: str) -> str:
         return options.one_of("table", name, cls.tables)
+
+    def claim_outputs(self) -> None:
+        """The files of its own. Without this call it writes none."""
 
     def find(self) -> tuple[dict[str, Rows], list[str]]:
         """The tables, and the findings."""
@@ -169,9 +172,11 @@ class Inquiry:
 def inquire(study: type[Inquiry], given: Mapping[str, Any]) -> Findings:
     given = dict(given)
     means = Means(given.pop("threads"), given.pop("scheduler"), given.pop("progress"))
-    inquiry = study(given)
-    told = warn_of(inquiry.notes)
-    found = inquiry.run(means)
+    with guarding():
+        inquiry = study(given)
+        inquiry.claim_outputs()
+        told = warn_of(inquiry.notes)
+        found = inquiry.run(means)
     warn_of(note for note in found.notes if note not in told)
     return Findings(found)
 

@@ -85,7 +85,8 @@ class Metagame(Inquiry):
         edges = (wins - wins.T) / (2 * games)
         samples = nash.resampled(wins, wins.T, games, _RESAMPLES, self.request.seed)
         (shares,), mixes = nash.mixes_of(edges[None]), nash.mixes_of(samples)
-        low, high = nash.bounds_of(shares, mixes, self.confidence)
+        low, high = nash.bounds_of(wins, games, self.confidence)
+        low, high = np.minimum(low, shares), np.maximum(high, shares)  # but for the solver's noise
         overall = tables.rows_of("overall", "matchups", self.base.labels, tallies, level)
         tiers = self._tiers(edges.sum(axis=1), samples.sum(axis=2))
         rows = [

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,9 +14,18 @@ LARGEST_RACE = 700  # edits
 BEST_FEW = 3
 _ROUND = 8  # A round plays this many times the last round's games, over all its runners.
 _TRIALS, _ASKED_AT_ONCE, _RUNNERS_FROM_TRIALS = 320, 8, 40
+# Spelled out, since optuna's defaults differ from release to release.
+_SAMPLER = {
+    "n_startup_trials": 10,
+    "n_ei_candidates": 24,
+    "multivariate": True,
+    "group": False,
+    "constant_liar": True,
+}
 _TRIAL_SHARE = 24  # A trial has this part of the last round's games.
 _WEIGHT_OF_SIZE = 1.0  # The largest edit counts like a miss of half the target's width.
 _FEWEST_GAMES = 48
+_SECOND_LOOK = 40  # as `_ROUND`, for the edits that a race without a winner has left undecided
 
 
 class Standing(NamedTuple):
@@ -55,6 +65,20 @@ def race(edits: Sequence[Edit], judge: Judge, last: int) -> list[Standing]:
         if len(kept) >= BEST_FEW and all(runner.verdict == PASS for runner in kept):
             return kept
         edits = [runner.edit for runner in kept]
+
+
+def look_again(undecided: Sequence[Standing], judge: Judge, last: int) -> list[Standing]:
+    """Give more games to runners that were dropped for want of room, while they are few enough.
+
+    Gives those that have still not been shown to miss.
+    """
+    hopeful, games = list(undecided), min((runner.games for runner in undecided), default=last)
+    while games < last and min(last, 2 * games) * len(hopeful) <= _SECOND_LOOK * last:
+        games = min(last, 2 * games)
+        ahead = [runner for runner in hopeful if runner.games >= games]
+        judged = judge([runner.edit for runner in hopeful if runner.games < games], games)
+        hopeful = ahead + [runner for runner in judged if runner.verdict != FAIL]
+    return hopeful
 
 
 def _survivors(standings: Sequence[Standing], room: int) -> list[Standing]:
@@ -100,7 +124,10 @@ def searched(counts: Sequence[int], start: Edit, judge: Judge, last: int, seed: 
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
-        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
+        with warnings.catch_warnings():  # optuna 4 calls some of these options experimental.
+            warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+            sampler = optuna.samplers.TPESampler(seed=seed % 2**32, **_SAMPLER)
+        study = optuna.create_study(sampler=sampler)
         study.enqueue_trial({str(k): place for k, place in enumerate(start)})
         largest = sum(
             max(place, count - 1 - place) for place, count in zip(start, counts, strict=True)

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from dicesim.bots.choosing import ready_bots
+from dicesim.bots.choosing import ready_bots, why_no_search
 from dicesim.errors import InputError
 from dicesim.files.toml import dotted
 from dicesim.games import GameOption
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies import options
-from dicesim.studies.advice.claims import FLIPS, HOLDS, UNSURE, Balance
+from dicesim.studies.advice.claims import FLIPS, HOLDS, UNSURE, Balance, Key
 from dicesim.studies.advice.effort import Work, rounded
 from dicesim.studies.advice.findings import Findings, Rows, columns
 from dicesim.studies.advice.inquiry import Inquiry, inquire, skipping
@@ -72,7 +72,8 @@ class _Trial(NamedTuple):
 
 
 class Robustness(Inquiry):
-    name, own_options, tables = "robustness", ("rivals", "change"), ("table", "trials", "skipped")
+    name, own_options = "robustness", ("rivals", "change")
+    tables = ("table", "trials", "gaps", "skipped")
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         super().__init__(given)
@@ -95,8 +96,9 @@ class Robustness(Inquiry):
                     self.twin(trial.changes)
                     self._trials.append(trial)
         if not self._trials:
+            others = "".join(f". {row['reason'].rstrip('.')}" for row in self._skipped[:1])
             raise self.refusal(
-                "it has no other bot and no open point. Name a reading with --change"
+                f"it has no other bot and no open point. Name a reading with --change{others}"
             )
 
     def _other_bots(self) -> list[_Trial]:
@@ -108,6 +110,10 @@ class Robustness(Inquiry):
             return []
         ready = ready_bots(self.game) if self.game.decisions else []
         usual = [*ready[1:], *[_SLOPPY] * ("greedy" in ready), _SEARCH] if ready else []
+        if not given and (why := why_no_search(self.game)):
+            usual.remove(_SEARCH)
+            self._skipped.append({"trial": f"bots={_SEARCH}", "reason": why})
+            self.notes.append(why)
         seats: dict[str, Any] = (
             {"players": len(self.request.entrants), "entrants": None} if self.game.all_alike else {}
         )
@@ -182,13 +188,25 @@ class Robustness(Inquiry):
         rows.sort(key=lambda row: (FLIPS, UNSURE, HOLDS).index(row["verdict"]))
         nothing = f"These games show nothing for sure, so nothing is tested: {self.more_games}."
         findings = _findings(rows, len(self._trials)) if rows else [nothing]
-        return {"table": rows, "trials": every, "skipped": self._skipped}, findings
+        measured = [gap_row(key, gap) for key, gap in gaps.items()]
+        return {
+            "table": rows,
+            "trials": every,
+            "gaps": measured,
+            "skipped": self._skipped,
+        }, findings
 
     def _play(self, variant: Variant, games: int) -> Balance:
         ((_, tallies),) = self.ledger.tallies([variant], games)
         return Balance(
             self.kind, self.subjects, variant.labels, tallies, self.request.seating == "fixed"
         )
+
+
+def gap_row(key: Key, gap: Estimate) -> dict[str, Any]:
+    """Unlike the findings, these rows are the same whatever the dice show."""
+    entrant, opponent = (*(key or ["the players"]), "")[:2]
+    return {"entrant": entrant, "opponent": opponent, **columns("gap", gap, main=True)}
 
 
 def _row(finding: str, gap: Estimate, every: Rows) -> dict[str, Any]:

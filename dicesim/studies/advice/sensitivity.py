@@ -1,7 +1,7 @@
 """Which rules matter?"""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dicesim.engine.pairs import PairedTally
@@ -114,6 +114,7 @@ class Sensitivity(Inquiry):
         twins = self._twins(everyone, range(games))
         self.note_unfinished([tally.before for tally in twins[0]])
         effects = [self._effects(number, twins[number]) for number in everyone]
+        tops = self._measure_again(effects)
         order = sorted(everyone, key=lambda k: _rank(effects[k]), reverse=True)
         idle = [are_alike(*zip(*(tally[:2] for tally in row), strict=True)) for row in twins]
         rows = [self._row(k, effects[k], idle[k]) for k in order]
@@ -124,7 +125,7 @@ class Sensitivity(Inquiry):
             for k in order
             for e in effects[k]
         ]
-        findings = self._findings(effects, rows)
+        findings = self._findings(effects, tops, rows)
         return {"table": rows, "effects": every, "skipped": self._skipped}, findings
 
     def _twins(self, numbers: Sequence[int], span: range) -> list[list[PairedTally]]:
@@ -134,7 +135,29 @@ class Sensitivity(Inquiry):
         makers = [functools.partial(cells, self._changes[number]) for number in numbers]
         return self.ledger.twins(self.base, makers, span)
 
-    def _effects(self, number: int, tallies: Sequence[PairedTally]) -> list[_Effect]:
+    def _measure_again(self, effects: list[list[_Effect]]) -> dict[str, int]:
+        """The change that moves each aspect most. The largest of many effects is too large, so
+        those changes' effects are replaced by those of other games.
+        """
+        tops = {}
+        for aspect in _ASPECTS:
+            sizes = [
+                max((abs(e.gap.value) for e in own if e.aspect == aspect and e.sure), default=0)
+                for own in effects
+            ]
+            if max(sizes):
+                tops[aspect] = sizes.index(max(sizes))
+        numbers = sorted(set(tops.values()))
+        fresh = self._twins(numbers, range(self.games, 2 * self.games)) if numbers else []
+        for number, tallies in zip(numbers, fresh, strict=True):
+            flagged = {effect.aspect for effect in effects[number] if effect.sure}
+            effects[number] = self._effects(number, tallies, flagged)
+        return tops
+
+    def _effects(
+        self, number: int, tallies: Sequence[PairedTally], flagged: Collection[str] = ()
+    ) -> list[_Effect]:
+        """An aspect that other games have `flagged` has passed the whole table's test already."""
         level, labels = self.confidence, (self.base.labels, self._labels[number])
         differences, figures = Differences(self.kind, labels, tallies, level), []
         pairs = differences.pairs(self.subjects, level)
@@ -156,7 +179,7 @@ class Sensitivity(Inquiry):
         effects = []
         for aspect, name, before, after in figures:
             rivals = sum(other == aspect for other, *_ in figures)
-            claims = (1, rivals, len(figures) * len(self._changes))
+            claims = (1, rivals, rivals if aspect in flagged else len(figures) * len(self._changes))
             plain, among, whole = (
                 differences.gap(before, after, intervals.jointly(level, n)) for n in claims
             )
@@ -181,34 +204,27 @@ class Sensitivity(Inquiry):
         verdict = ", ".join(flagged) or (_IDLE if is_idle else "no clear effect")
         return row | {"flagged": bool(flagged), "moves": verdict}
 
-    def _findings(self, effects: Sequence[Sequence[_Effect]], rows: Rows) -> list[str]:
-        """The largest of many effects is too large, so each is measured again on other games."""
-        tops = {}
-        for aspect in _ASPECTS:
-            sure = [
-                (bool(e.sure) * abs(e.gap.value), -k, e.subject)
-                for k, own in enumerate(effects)
-                for e in own
-                if e.aspect == aspect
-            ]
-            if sure and max(sure)[0]:
-                tops[aspect] = (-max(sure)[1], max(sure)[2])
-        numbers = sorted({number for number, _ in tops.values()})
-        fresh = self._twins(numbers, range(self.games, 2 * self.games)) if numbers else []
+    def _findings(
+        self, effects: Sequence[Sequence[_Effect]], tops: Mapping[str, int], rows: Rows
+    ) -> list[str]:
         unit, findings = self.study.tallied.about.length_unit, []
-        for aspect, (number, subject) in tops.items():
-            again = self._effects(number, fresh[numbers.index(number)])
-            gap = next(e.gap for e in again if (e.aspect, e.subject) == (aspect, subject))
+        for aspect, number in tops.items():
+            (top,) = _largest(effects[number], aspect)
+            if not top.sure:
+                continue
+            others = (own for k, own in enumerate(effects) if k != number)
+            rivals = [_size(effect) for own in others for effect in _largest(own, aspect)]
+            most = " most" if intervals.exceeds_all(_size(top), rivals) else ""
             what, whose, scale = {
-                "win": ("Win rates move", f" for {subject}", "points"),
+                "win": ("Win rates move", f" for {top.subject}", "points"),
                 "seat": ("The first seat's edge moves", "", "points"),
                 "length": ("Length moves", "", unit),
-                "score": ("Scores move", f" for {subject}" * bool(subject), ""),
+                "score": ("Scores move", f" for {top.subject}" * bool(top.subject), ""),
             }[aspect]
             what = "The odds move" if self.kind == "combat" else what
             findings.append(
-                f"{what} most with {self._changes[number]}: "
-                f"{in_words(gap, scale, signed=True)}{whose}."
+                f"{what}{most} with {self._changes[number]}: "
+                f"{in_words(top.among_subjects, scale, signed=True)}{whose}."
             )
         flagged = sum(row["flagged"] for row in rows)
         findings.append(f"{flagged:,} of {len(rows):,} changes have a clear effect.")
@@ -238,6 +254,12 @@ def _largest(effects: Sequence[_Effect], aspect: str) -> list[_Effect]:
     """One, or none."""
     own = [effect for effect in effects if effect.aspect == aspect]
     return sorted(own, key=lambda effect: -round(abs(effect.gap.value), 12))[:1]
+
+
+def _size(effect: _Effect) -> Estimate:
+    """Whichever way it goes."""
+    value, low, high = effect.among_subjects
+    return Estimate(value, low, high) if value >= 0 else Estimate(-value, -high, -low)
 
 
 def _rank(effects: Sequence[_Effect]) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dicesim.bots.choosing import BotOption, choose_bots, default_bot
+from dicesim.bots.choosing import BotOption, choose_bots, default_bot, why_no_search
 from dicesim.engine.cell import Cell
 from dicesim.engine.streams import key_for
 from dicesim.engine.tally import WHOLE_WIN
@@ -81,10 +81,7 @@ class Skill(Inquiry):
         if self.game.all_alike and given.get("entrants") is not None:
             raise InputError(f"all start alike in {self.game.name}. Give the ladder in --bots.")
         super().__init__({**given, "game": self.game, "kind": kind})
-        usual = dict.fromkeys(
-            ["random", default_bot(self.game).name, *(f"search:{n}" for n in _DEPTHS)]
-        )
-        self._ladder = options.bots_from(self.own["bots"]) or list(usual)
+        self._ladder = options.bots_from(self.own["bots"]) or self._usual_ladder()
         if len(self._ladder) < 2:
             raise InputError("skill needs a ladder of two or more bots, weakest first.")
         names = self.asked["bots"] = [
@@ -98,6 +95,13 @@ class Skill(Inquiry):
         self.notes += [
             n for rung in self._rungs for bot in rung.tables[0][0].request.bots for n in bot.notes
         ]
+
+    def _usual_ladder(self) -> list[BotOption]:
+        written: list[BotOption] = list(dict.fromkeys(["random", default_bot(self.game).name]))
+        if written[1:] and (why := why_no_search(self.game)):
+            self.notes.append(why)
+            return written
+        return [*written, *(f"search:{n}" for n in _DEPTHS)]
 
     def _tables(
         self, weaker: BotOption, stronger: BotOption, *, everywhere: bool = False
@@ -137,11 +141,8 @@ class Skill(Inquiry):
             [*work, Work(self.base.cells, followed * LOOKS * BRANCHES)], _FEWEST_GAMES
         )
         counts = [min(games * own, max(games, _MOST_OF_A_CHEAP_RUNG)) for own in times]
-        cells = [
-            c
-            for c in self.base.cells
-            if isinstance(c, Cell) and (self.kind != "matchups" or len(set(c.names)) > 1)
-        ]
+        pooled = (self.base.cells[k] for k in tables.unmirrored(self.base.labels))
+        cells = [cell for cell in pooled if isinstance(cell, Cell)]
         each = rounded(
             min(max(games * followed, _FEWEST_FOLLOWED), _MOST_FOLLOWED) / len(cells),
             cells[0].rotation,

@@ -7,8 +7,8 @@ from typing import Any
 from dicesim.engine.names import look_up
 from dicesim.engine.streams import key_for
 from dicesim.errors import InputError
+from dicesim.files import guard, outputs
 from dicesim.files.toml import dotted
-from dicesim.files.writing import path_ending, would_replace, write_text
 from dicesim.games import GameOption
 from dicesim.stats import intervals
 from dicesim.stats.stopping import in_whole_rotations
@@ -27,13 +27,15 @@ from dicesim.studies.figures import Level
 from dicesim.studies.grid import VaryOption, grid_from
 from dicesim.studies.options import Bots, Count, FilePath, Names, RulesOption, SetOption
 from dicesim.studies.patch import patch_of
-from dicesim.studies.tallied import MANY_UNFINISHED, unfinished_rate
+from dicesim.studies.tables import unfinished_rate
+from dicesim.studies.tallied import MANY_UNFINISHED
+from dicesim.studies.targets import needs_finished_games
 from dicesim.views.figures import is_rate
-from dicesim.views.words import in_words, listed
+from dicesim.views.words import counted, in_words, listed
 
 _FEWEST_GAMES = 400
 _RACING = 0.995  # the confidence with which a runner is dropped or set aside
-_WORDS = {PASS: "meets", UNDECIDED: "undecided", FAIL: "misses"}
+WORDS = {PASS: "meets", UNDECIDED: "undecided", FAIL: "misses"}
 
 
 def tune(
@@ -97,11 +99,6 @@ class Tune(Inquiry):
         for key in grid:  # The ends of a range show a slip before anything is played.
             for value in (grid[key][0], grid[key][-1]):
                 self._check(key, value)
-        out = self.own["out"]
-        self._out = None if out is None else path_ending(out, "rules file", ".toml")
-        rules_files = [layer.file for layer in self.request.layers if layer.file]
-        if self._out and would_replace(self._out, rules_files):
-            raise InputError(f"{self._out}: the rules were read from this file. Name another.")
         ranges = [
             {"show": t.table, **t.picks, **{c: str(list(r)) for c, r in t.ranges.items()}}
             for t in self._targets
@@ -109,6 +106,11 @@ class Tune(Inquiry):
         self.asked |= {"vary": grid, "target": ranges if self.own["target"] else None}
         self._tried: dict[Edit, Standing] = {}
         self._refused: Rows = []
+        self._out: str | None = None
+
+    def claim_outputs(self) -> None:
+        if self.own["out"] is not None:
+            self._out = guard.claim(self.own["out"], outputs.RULES_FILE)
 
     def _values_now(self, grid: Mapping[str, Any]) -> list[Any]:
         with self.study.files.in_use():
@@ -139,19 +141,11 @@ class Tune(Inquiry):
             edits = race.searched(counts, self._edits.start, self._judge, games, self.request.seed)
         else:
             edits = list(itertools.product(*map(range, counts)))
-        finalists = dict.fromkeys(
-            [*race.finalists(race.race(edits, self._judge, games)), self._edits.start]
-        )
-        seed = key_for(self.request.seed, [], "confirm").start % 10**9
-        self.asked["confirmed_on_seed"] = seed
-        variants = [self.variant(self._edits.changes(edit), seed=seed) for edit in finalists]
-        confirmed = {}
-        for edit, (variant, tallies) in zip(
-            finalists, self.ledger.tallies(variants, games), strict=True
-        ):
-            claims = len(finalists) * len(self._aimed(variant, tallies, Level(self.confidence)))
-            level = Level(intervals.jointly(self.confidence, claims), strict=True)
-            confirmed[edit] = self._aimed(variant, tallies, level)
+        finalists = race.finalists(race.race(edits, self._judge, games))
+        confirmed = self._confirmed([*finalists, self._edits.start])
+        if all(_verdict(figures) == FAIL for figures in confirmed.values()):
+            hopeful = race.look_again(self._undecided(confirmed), self._judge, games)
+            confirmed = self._confirmed([*confirmed, *race.finalists(hopeful)])
         ranked = sorted(
             (self._standing(e, figures, games) for e, figures in confirmed.items()), key=_rank
         )
@@ -168,7 +162,7 @@ class Tune(Inquiry):
                 {
                     "edit": self._edits.named(standing.edit),
                     **_cells(figure),
-                    "verdict": _WORDS[figure.verdict],
+                    "verdict": WORDS[figure.verdict],
                 }
                 for standing in ranked
                 for figure in confirmed[standing.edit]
@@ -179,14 +173,31 @@ class Tune(Inquiry):
                     "size": s.size,
                     "games": s.games,
                     "excess": s.excess,
+                    "verdict": WORDS[s.verdict],
                 }
                 for s in sorted(self._tried.values(), key=lambda s: (-s.games, s.excess))
             ],
         }
         findings = self._findings(ranked, confirmed)
-        if self._out and self.may_write:
+        if self._out:
             self._write(self._out, ranked[0], findings[0])
         return found, findings
+
+    def _confirmed(self, finalists: Sequence[Edit]) -> dict[Edit, list[Aimed]]:
+        """Their figures on a fresh seed, with intervals that hold all at once."""
+        edits, confirmed = list(dict.fromkeys(finalists)), {}
+        seed = key_for(self.request.seed, [], "confirm").start % 10**9
+        self.asked["confirmed_on_seed"] = seed
+        variants = [self.variant(self._edits.changes(edit), seed=seed) for edit in edits]
+        for edit, played in zip(edits, self.ledger.tallies(variants, self.games), strict=True):
+            claims = len(edits) * len(self._aimed(*played, Level(self.confidence)))
+            level = Level(intervals.jointly(self.confidence, claims), strict=True)
+            confirmed[edit] = self._aimed(*played, level)
+        return confirmed
+
+    def _undecided(self, confirmed: Mapping[Edit, Any]) -> list[Standing]:
+        """The other edits that the race has not shown to miss."""
+        return [s for s in self._tried.values() if s.verdict != FAIL and s.edit not in confirmed]
 
     def _judge(self, edits: Sequence[Edit], games: int) -> list[Standing]:
         taken: list[Edit] = []
@@ -210,16 +221,15 @@ class Tune(Inquiry):
 
     def _aimed(self, variant: Variant, tallies: Sequence[Any], level: Level) -> list[Aimed]:
         figures = list(aimed(self._targets, variant, tallies, level))
-        if not self.own["target"]:  # Games that never end are split evenly, and would look fair.
-            rate = unfinished_rate(tallies, level)
+        if needs_finished_games(self._targets):
+            rate = unfinished_rate(variant.labels, tallies, level)
             if rate.value > MANY_UNFINISHED:
                 figures.append(Aimed("unfinished_rate", rate, (0, MANY_UNFINISHED)))
         return figures
 
     def _standing(self, edit: Edit, figures: Sequence[Aimed], games: int) -> Standing:
-        verdict = next((v for v in (FAIL, UNDECIDED) if any(f.verdict == v for f in figures)), PASS)
         excess = max((figure.excess for figure in figures), default=0)
-        return Standing(edit, self._edits.size(edit), verdict, excess, games)
+        return Standing(edit, self._edits.size(edit), _verdict(figures), excess, games)
 
     def _row(self, standing: Standing, worst: Aimed) -> dict[str, Any]:
         values = self._edits.values(standing.edit)
@@ -227,7 +237,7 @@ class Tune(Inquiry):
             "edit": self._edits.named(standing.edit),
             "size": standing.size,
             **_cells(worst),
-            "verdict": _WORDS[standing.verdict],
+            "verdict": WORDS[standing.verdict],
         }
         return row | {f"rules.{key}" if key in row else key: value for key, value in values.items()}
 
@@ -253,6 +263,13 @@ class Tune(Inquiry):
                 f"Nothing was shown to meet the target, but {who} may: "
                 f"at worst, {worst(best.edit)}.",
                 f"More games can decide it: {self.more_games}.",
+            ]
+        elif undecided := len(self._undecided(confirmed)):
+            findings = [
+                f"Nothing was shown to meet the target. The nearest of the {len(ranked)} that were "
+                f"played in full is {name}: {worst(best.edit)}.",
+                f"{counted(undecided, 'other edit')} had too few games to rule out: "
+                f"{self.more_games}, or vary less.",
             ]
         else:
             findings = [
@@ -280,9 +297,13 @@ class Tune(Inquiry):
             return
         request = self.variant(self._edits.changes(best.edit)).request
         heading = f"{self.game.title}, tuned for {request.bots_as_typed or 'its dice'}."
-        write_text(out, patch_of(request, [heading, finding], out))
+        guard.write(out, outputs.RULES_FILE, patch_of(request, [heading, finding], out))
         if best.verdict != PASS:
             self.notes.append(f"{out} holds an edit that is not yet shown to meet it.")
+
+
+def _verdict(figures: Sequence[Aimed]) -> str:
+    return next((v for v in (FAIL, UNDECIDED) if any(f.verdict == v for f in figures)), PASS)
 
 
 def _cells(figure: Aimed) -> dict[str, Any]:
@@ -291,4 +312,4 @@ def _cells(figure: Aimed) -> dict[str, Any]:
 
 
 def _rank(standing: Standing) -> tuple[int, float, float, float]:
-    return list(_WORDS).index(standing.verdict), standing.miss, standing.size, standing.excess
+    return list(WORDS).index(standing.verdict), standing.miss, standing.size, standing.excess

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hypothesis import strategies as st
 from pydantic.fields import FieldInfo
 
-from dicesim.bots.choosing import ready_bots
+from dicesim.bots.choosing import ready_bots, why_no_search
 from dicesim.engine.contract import Machine
 from dicesim.engine.rule_tables import bounds_of, table_of
 from dicesim.engine.rules import Rules
@@ -27,7 +27,8 @@ class Case(NamedTuple):
 
 def usual_cases(game: Machine, rules: Rules) -> list[Case]:
     """The rules as they stand, with every bot."""
-    bots: Sequence[str | None] = [*ready_bots(game), SEARCH] if game.decisions else [None]
+    search = [] if why_no_search(game) else [SEARCH]
+    bots: Sequence[str | None] = [*ready_bots(game), *search] if game.decisions else [None]
     sides = _sides(game, rules)
     fights = [Case(entrants=(sides[-1], sides[0]), is_a_fight=True)] if sides else []
     return [Case(bot=bot) for bot in bots if game.play] + fights

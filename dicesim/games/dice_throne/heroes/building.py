@@ -13,7 +13,7 @@ from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.heroes import reading
 from dicesim.games.dice_throne.heroes.card_building import DICE_OPS, Cards
 from dicesim.games.dice_throne.heroes.files import Sheet, Table, key_of, merged
-from dicesim.games.dice_throne.heroes.programs import Programs, Scope
+from dicesim.games.dice_throne.heroes.programs import Programs, Scope, added_up
 from dicesim.games.dice_throne.heroes.reading import Reader, inside, within
 from dicesim.games.dice_throne.rules import MAX_CP
 from dicesim.kit import new
@@ -196,7 +196,7 @@ class _Builder:
             best = [roll for k, roll in met.items() if k not in taken]
             if not best:
                 raise InputError("needs must list its tiers from the easiest to the hardest.")
-            frequency = sum(chance for _, chance in best)
+            frequency = added_up(chance for _, chance in best)
             scope = Scope(
                 reader, dt.TARGET, True, dt.OFFENCE, [(faces, p / frequency) for faces, p in best]
             )
@@ -274,7 +274,7 @@ class _Builder:
             self._cards.mark(bit, _HOOKS.get(key, ""))
             ops = self._programs.ops[card.start : card.end]
             # A card that is drawn can be sold.
-            back = sum(
+            back = added_up(
                 op.chance * (op.amount.constant + op.from_dice)
                 for op in ops
                 if op.code in (dt.GAIN_CP, dt.STEAL_CP, dt.DRAW)

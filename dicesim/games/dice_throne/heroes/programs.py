@@ -1,7 +1,9 @@
 """Compiles a table of effects to a run of ops."""
 
 import dataclasses
-from collections.abc import Callable
+import functools
+import operator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,7 +62,12 @@ class Scope:
 
     @property
     def chance(self) -> float:
-        return self.share * sum(chance for _, chance in self.rolls)
+        return self.share * added_up(chance for _, chance in self.rolls)
+
+
+def added_up(numbers: Iterable[float]) -> float:
+    """From left to right. `sum` rounds otherwise from Python 3.12 on, which tips a bot's ties."""
+    return functools.reduce(operator.add, numbers, 0.0)
 
 
 class Programs:
@@ -95,7 +102,7 @@ class Programs:
         op = Instruction(code, chance=scope.chance, dice=scope.dice or 0, **parts)
         if any(op.amount.by_face):
             _need_dice(scope)
-            total = sum(
+            total = added_up(
                 chance * sum(op.amount.by_face[f] for f in faces) for faces, chance in scope.rolls
             )
             op.from_dice = scope.share * total / scope.chance if scope.chance else 0.0

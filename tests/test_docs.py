@@ -16,7 +16,8 @@ import dicesim
 from tests.few_games import play_few_games
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 WITH_EXAMPLES = [
     page for page in PAGES if re.search("```(console|python)", page.read_text("utf-8"))
 ]
@@ -28,7 +29,8 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples_run(page, cli, write, monkeypatch):
-    play_few_games(monkeypatch.setattr)
+    if page.name != "gate.md":  # Its verdict needs all its games.
+        play_few_games(monkeypatch.setattr)
     shutil.copytree(ROOT / "examples", "examples")
     write("experiments/reach.toml", *blocks(ROOT / "docs" / "experiments.md", "toml"))
     write("tinker.toml", *blocks(ROOT / "docs" / "add-a-hero.md", "toml"))
@@ -119,4 +121,4 @@ def test_the_page_on_python_has_every_public_name():
 
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []

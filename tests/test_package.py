@@ -55,3 +55,8 @@ def test_the_demo_prints_both_games_and_saves_both_plots(pytestconfig, tmp_path)
     assert any(line.split() == ["balanced", "classic", "dice-only"] for line in printed)
     assert any(line.startswith("sustain") and line.count("%") == 5 for line in printed)
     assert {file.name for file in tmp_path.iterdir()} == {"dice-wars.png", "dice-world-war.png"}
+
+
+def test_the_modules_of_the_kit_come_with_it():
+    code = "from dicesim import kit; print(kit.bits.CAPACITY, kit.custom.Row, kit.drawing.finish)"
+    assert python("-c", code).stdout.startswith("64 ")

@@ -26,7 +26,8 @@ _VERDICTS = {"holds": ("", "#CFE5F2"), "unsure": ("?", "#F2F2F2"), "flips": ("fl
 
 
 def draw(study: str, show: str, ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    if tables("chances" if show in ("drama", "chances") else "table").empty:
+    main = "trials" if study == "robustness" else "table"
+    if tables("chances" if show in ("drama", "chances") else main).empty:
         ax = canvas.axes_or_new(ax, 8, 2)
         ax.set_axis_off()
         ax.text(0, 0.5, "These games show nothing to draw.")

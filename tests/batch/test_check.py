@@ -300,7 +300,8 @@ def test_an_experiment_cannot_drop_out_of_a_folder_in_silence(cli, duels, write,
     write(other, text)
     assert cli("check experiments").status == 2
     Path(other).rename(f"{other}.txt")
-    assert "no experiment was found for these stored results: other" in cli("check experiments").err
+    ran = cli("check experiments")
+    assert (ran.status, "other is stored, but its experiment is gone" in ran.out) == (1, True)
 
 
 def test_a_varied_key_cannot_be_tried_however_it_is_written(cli, duels):
@@ -337,3 +338,50 @@ def test_the_confidence_allows_for_every_figure_that_is_judged(write, four_count
     report = dicesim.check("war.toml", set="mode=classic")
     assert (report.table["column"] == "mean_peak_size").sum() == 4
     assert f"Intervals are at {100 - 1 / len(report.table):.6g}%" in str(report)
+
+
+@pytest.mark.parametrize(("allowed", "status"), [("", 1), ("unfinished_rate = [0.9, 1]", 0)])
+def test_unfinished_games_meet_no_target_for_win_rates_unless_it_allows_them(
+    cli, duels, allowed, status
+):
+    dicesim.run(duels(f"[rules]\nmax_turns = 2\n[[expect]]\nwin_rate = [0.4, 0.6]\n{allowed}"))
+    ran = cli("check experiments")
+    assert (ran.status, "unfinished_rate" in ran.out) == (status, bool(status))
+
+
+SOLO = """\
+from dicesim import kit
+
+class Rules(kit.Rules):
+    times: int = 1
+    early: int = 3
+
+class State(kit.Record):
+    die: int
+
+def setup(state, rules, seating, chance):
+    state.die = kit.roll(chance, 6)
+
+def result(state, rules, outcome):
+    outcome.score[0], outcome.ending = rules.times * state.die, state.die > rules.early
+
+GAME = kit.Game(name="solo", rules=Rules, state=State, setup=setup, result=result, seats=1,
+                scores=range(31), endings=["early", "late"])
+"""
+
+
+@pytest.mark.parametrize(("change", "column"), [("times=5", "mean_score"), ("early=4", "share")])
+def test_scores_and_endings_are_guarded_where_no_win_rate_moves(write, change, column):
+    write("solo.py", SOLO)
+    dicesim.run(write("solo.toml", 'game = "solo.py"\ngames = 400_000'))
+    assert columns_with("fail", dicesim.check("solo.toml", set=change)) == {column}
+    assert dicesim.check("solo.toml", seed=1).passed
+
+
+def test_a_failure_says_when_only_the_code_has_changed(cli, write):
+    write("solo.py", SOLO)
+    dicesim.run(write("solo.toml", 'game = "solo.py"\ngames = 20_000'))
+    assert "the code of the game" not in cli("check solo.toml --set times=2").out
+    write("solo.py", SOLO.replace("chance, 6", "chance, 4"))
+    ran = cli("check solo.toml")
+    assert (ran.status, "the code of the game or of a bot has changed" in ran.out) == (1, True)

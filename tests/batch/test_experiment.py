@@ -120,5 +120,5 @@ def test_a_folder_without_experiments_is_no_pass(cli, write):
 
 def test_two_experiments_cannot_write_one_file(write):
     files = [write(f"{name}.toml", 'game = "dice-wars"\nkeep_games = "g.parquet"') for name in "ab"]
-    with pytest.raises(dicesim.InputError, match="2 experiments would write"):
+    with pytest.raises(dicesim.InputError, match="two outputs would be written"):
         dicesim.run(files)

@@ -11,6 +11,7 @@ import dicesim
 from dicesim.studies.tables import table_names
 
 FORMAT_1 = Path(__file__).parent / "format-1"
+STUDIES = Path(__file__).parent / "format-1-studies"
 EXPERIMENTS = {
     "simulate": 'game = "dice-wars"\nkind = "simulate"\ngames = 24\n[rules]\nteams = [[1, 3]]',
     "grid": 'game = "dice-wars"\ngames = 9\n[vary]\nmatch = ["exact"]\nalliance_turns = ["none",3]',
@@ -76,3 +77,21 @@ def test_a_damaged_result_is_named(duels, damage, cause):
     file.write_text(damage(file.read_text()))
     with pytest.raises(dicesim.InputError, match=rf"run\.json.*{cause}"):
         dicesim.load(file.parent)
+
+
+@pytest.mark.parametrize("folder", sorted(STUDIES.iterdir()), ids=lambda folder: folder.name)
+def test_studies_stored_in_format_1_open_whole(folder):
+    """These files are never written again."""
+    result, stored = dicesim.load(folder), json.loads((folder / "run.json").read_text("utf-8"))
+    assert result.findings == stored["findings"]
+    for name, rows in stored["tables"].items():
+        assert (len(getattr(result, name)), bool(result.to_text(name))) == (len(rows), True)
+    assert result.plot().get_title("left")
+
+
+def test_a_robustness_that_was_stored_without_its_gaps_gets_them_from_its_findings():
+    result = dicesim.load(STUDIES / "wars-robustness")
+    said, gaps = result.table.set_index("finding"), result.gaps.set_index(["entrant", "opponent"])
+    assert len(gaps) == len(said)
+    assert gaps["gap"]["sustain", ""] == said["gap"]["sustain is too strong"]
+    assert gaps["low"]["aggro", "sustain"] == -said["high"]["sustain beats aggro"]

@@ -57,13 +57,16 @@ def test_changing_what_its_seat_cannot_see_never_changes_its_move(game):
     assert all(before == after for before, after in pairs)
 
 
-def test_without_redeal_it_would_peek_and_a_warning_says_so(write):
+@kit.kernel
+def hide_nothing(state, rules, seat, chance):
+    pass
+
+
+def test_with_a_redeal_that_hides_nothing_it_would_peek():
     game = find_game(EXAMPLES / "ambush.py")
-    open_handed = dataclasses.replace(game.decisions, redeal=None)
+    open_handed = dataclasses.replace(game.decisions, redeal=hide_nothing)
     peeking = dataclasses.replace(game, play=dataclasses.replace(game.play, decisions=open_handed))
     assert any(a != b for a, b in moves_before_and_after_a_redeal(peeking, game.decisions.redeal))
-    with pytest.warns(dicesim.ResultWarning, match="shuffles but has no redeal"):
-        dicesim.simulate(peeking, bots="search:60", games=1)
 
 
 def test_its_games_are_the_same_on_any_threads_and_in_a_replay(write):
@@ -115,6 +118,7 @@ def result(state, rules, outcome):
 
 NIM = kit.Game(
     name="nim",
+    secrets=False,
     rules=Rules,
     state=State,
     seats=range(1, 5),

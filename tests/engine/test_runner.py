@@ -31,7 +31,7 @@ def test_exactly_the_games_asked_for_give_one_table_on_any_threads(study, games)
     assert first.games["index"].tolist() == list(range(games)) * cells
     if study != "clash":
         assert set(first.table["games"]) == {games}
-        assert first.lengths["games"].sum() == games * cells
+        assert first.lengths["games"].sum() == games  # Mirror matches are left out.
     for other in (*others, STUDIES[study](games=games, threads=5)):
         assert (other.to_csv(), other.digest) == (first.to_csv(), first.digest)
     assert all(other.games.equals(first.games) for other in others)

@@ -85,7 +85,7 @@ def test_a_file_is_read_however_it_was_saved(write, content):
         ("name,population\nA,1", 'the column "lat" is missing'),
         ("name,population,lat,rulr\nA,1,1,B", 'Did you mean "ruler"'),
         ("name,population,lat,Lat\nA,1,1,2", 'two columns are "lat"'),
-        ("name,population,lat\nA\x1b[31m,1,1", "control character"),
+        (f"{CLEAN * 3}A\x1b[31m,1,1", "control character"),
         ("name,population,lat\n", "no rows below the header"),
         ("", "no header row"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),

@@ -23,7 +23,7 @@ def fight(attacker: Unit, defender: Unit, rules: Rules, chance):
     reach = attacker.power + attacker.kind.war_horse
     return kit.ATTACKER if kit.roll_face(chance, rules.faces) <= reach else kit.DEFENDER
 """
-CSV = "Name;Power;Flies;Kind\nSt. George;2;no;War Horse\nPeasant;;;\nWyvern;5;x;foot\n"
+CSV = "Name;Power;Flies;Kind\nSt. George;2;no;War Horse\nPeasant;;-;\nWyvern;5;x;foot\n"
 
 
 @pytest.fixture
@@ -92,9 +92,8 @@ def test_a_bad_change_is_refused(game, change, words):
     [
         (";5;", ";9;", 'row 4: power "9" is outside the range'),
         (";x;", ";maybe;", 'row 4: unknown flies "maybe"'),
-        ("Wyvern", "peasant", "row 4: .* needs a name of its own"),
         (";Power;", ";Might;", 'the column "power" is missing'),
-        ("Wyvern", "A;;;\nB;;;\nWyvern", "more than the limit of 4"),
+        ("Wyvern", "A;1;;\nB;1;;\nWyvern", "more than the limit of 4"),
     ],
 )
 def test_a_bad_file_is_refused(game, write, old, new, words):

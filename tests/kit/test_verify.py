@@ -14,6 +14,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 WIN = "    outcome.standing[1 - state.active] = kit.WON\n"
 SHUFFLE = "    kit.shuffle(chance, state.deck)\n"
 CLEAR = "    kit.clear(state.place); kit.clear(state.deck); kit.clear(state.used)\n"
+SMALL = "import numpy as np\nSMALL = np.array([100], np.int8)\n"
 OWN_LINE_UP = """
 from dicesim.kit.custom import Lineup, pack
 class Packed(kit.Record):
@@ -88,8 +89,14 @@ def test_each_check_fails_a_game_that_is_broken_for_it(write, check):
         (
             "same",
             "otherwise in plain Python",
-            ("steps = 1", "steps = 1 + ((rules.goal << 62) >> 63) % 3"),
+            (
+                "\nclass State",
+                f"\n{SMALL}class State",
+                "steps = 1",
+                "steps = 1 + (SMALL[0] << 2 > 0)",
+            ),
         ),
+        ("runs", "passes the limit of 2^63", ("steps = 1", "steps = 1 + (rules.goal << 62) % 3")),
     ],
 )
 def test_other_ways_to_fail_a_check(write, check, cause, changes):

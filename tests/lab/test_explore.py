@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 import dicesim
+from dicesim.games import game_names
 from dicesim.lab.worker import Worker
 from dicesim.studies.study import Study
 from tests.browser import MARKUP
+from tests.conftest import FOUR_COUNTRIES
 from tests.studies.advice.duel import GAME, share
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:traitlets")
@@ -103,3 +105,36 @@ def test_without_the_extra_one_line_names_the_install_command(monkeypatch):
     monkeypatch.delattr("dicesim.lab.controls", raising=False)
     with pytest.raises(dicesim.InputError, match="pip install ipywidgets"):
         dicesim.explore(GAME)
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_every_game_in_the_box_has_controls_and_a_board(game):
+    lab = dicesim.explore(game, games=12)
+    found = lab.result()
+    assert found.digest == getattr(dicesim, found.request["kind"])(game, games=12).digest
+    assert ("Done." in lab._board.value, len(lab._controls) > 3) == (True, True)
+
+
+def test_a_decimal_rule_has_a_slider():
+    lab = dicesim.explore("dice-world-war", entrants="Peru,China", games=12, set="mode=custom")
+    lab._controls["power_exponent"].value = 0.25
+    assert lab.result().request["rules"]["power_exponent"] == 0.25
+
+
+def test_both_columns_play_a_file_as_it_was_and_an_edit_is_told(write, four_countries):
+    options = {"games": 200, "set": [f"world={four_countries}"]}
+    lab = dicesim.explore("dice-world-war", **options)
+    lab.result()
+    expected = dicesim.simulate("dice-world-war", **options, rules={"mode": "classic"}).digest
+    write(four_countries, FOUR_COUNTRIES.replace("Isle,0", "Isle,900000000"))
+    lab.set("mode", "classic")
+    assert (lab.result().digest, "four.csv has changed" in lab._board.value) == (expected, True)
+
+
+def test_saved_leaves_the_screen_when_a_control_moves(write):
+    lab = dicesim.explore(GAME, games=12)
+    lab._save_clicked(None)
+    assert "Saved" in lab._status.value
+    lab.set("sword", 7)
+    lab.result()
+    assert lab._status.value == ""

@@ -34,15 +34,28 @@ def test_a_rates_interval_covers(chance):
 @pytest.mark.parametrize(("games", "mean"), [(10, 30), (2_000, 30), (200, 0.005)])
 def test_a_means_interval_covers_even_for_a_count_that_is_rarely_above_zero(games, mean):
     samples = np.random.default_rng(0).poisson(mean, (TRIALS, games))
-    estimates = [intervals.mean(int(s.sum()), int(s @ s), games, 0.95) for s in samples]
+    sums = [(int(s.sum()), int(s @ s)) for s in samples]
+    estimates = [intervals.mean(*s, games, 0.95, intervals.bounds_of_a_count(*s)) for s in sums]
     assert coverage(estimates, mean) >= 0.95 - SLACK
 
 
-def test_a_means_interval_is_students_when_the_values_vary():
-    sample = np.random.default_rng(0).integers(0, 1_000, 12)
-    expected = stats.ttest_1samp(sample, 0).confidence_interval()
-    estimate = intervals.mean(int(sample.sum()), int(sample @ sample), 12, 0.95)
-    assert estimate[1:] == pytest.approx(tuple(expected), rel=1e-5)
+@pytest.mark.parametrize("worth", [1, 5, 100])
+@pytest.mark.parametrize("expected", [0.3, 1, 3])
+def test_the_interval_of_a_mean_or_its_change_covers_a_rare_event_of_any_worth(worth, expected):
+    events = np.random.default_rng(0).binomial(1_000, expected / 1_000, TRIALS).tolist()
+    truth = worth * expected / 1_000
+    means = [intervals.mean(worth * n, worth**2 * n, 1_000, 0.95, (0, worth)) for n in events]
+    changes = [
+        intervals.paired(worth * n / 1_000, worth**2 * n, 1_000, 0.95, worth) for n in events
+    ]
+    assert min(coverage(means, truth), coverage(changes, truth)) >= 0.92
+
+
+def test_a_means_interval_is_all_but_students_when_many_values_vary():
+    sample = np.random.default_rng(0).integers(0, 1_000, 10_000)
+    low, high = stats.ttest_1samp(sample, 0).confidence_interval()
+    estimate = intervals.mean(int(sample.sum()), int(sample @ sample), 10_000, 0.95, (0, 999))
+    assert estimate[1:] == pytest.approx((low, high), abs=0.01 * (high - low))
 
 
 @pytest.mark.parametrize("rates", [[1 / 40] * 40, [0.3, 0.25, 0.25, 0.2]])

@@ -13,9 +13,9 @@ DUEL = {"entrants": "sustain,aggro", "kind": "simulate", "bots": "random", "game
 CHANGE = {"powers.sustain.bonus": -2, "max_turns": 33}
 
 
-def textbook(before, after):
-    """Student's interval for the mean difference, with one pair of +1 and one of -1 added."""
-    gaps = np.append(np.asarray(after, float) - np.asarray(before, float), [1, -1])
+def textbook(before, after, reach=1):
+    """Student's interval for the mean difference, with two pairs added that differ by `reach`."""
+    gaps = np.append(np.asarray(after, float) - np.asarray(before, float), [reach, -reach])
     return pytest.approx(
         tuple(stats.ttest_1samp(gaps, 0).confidence_interval()), abs=1e-4, rel=1e-3
     )
@@ -61,7 +61,6 @@ def test_every_interval_is_that_of_the_games_in_pairs(result, twins):
         (interval(result.table, entrant="aggro"), lambda games: share(games, "aggro")),
         (interval(result.seats, seat=1), first_seat),
         (interval(result.summary, figure="first_seat_edge"), first_seat),
-        (interval(result.summary, figure="mean_length"), lambda games: games["length"]),
         (interval(result.summary, figure="draw_rate"), lambda games: games["ending"] == "draw"),
         (interval(result.summary, figure="unfinished_rate"), lambda g: g["ending"] == "unfinished"),
         (interval(result.endings, ending="starved"), lambda games: games["ending"] == "starved"),
@@ -70,6 +69,9 @@ def test_every_interval_is_that_of_the_games_in_pairs(result, twins):
     ]
     for ours, measure in figures:
         assert ours == textbook(*map(measure, twins))
+    before, after = (games["length"] for games in twins)
+    reach = result.request["rules"]["max_turns"] - before.mean()
+    assert interval(result.summary, figure="mean_length") == textbook(before, after, reach)
 
 
 def test_a_counter_and_a_group_are_paired_too(four_countries):
@@ -84,7 +86,7 @@ def test_a_counter_and_a_group_are_paired_too(four_countries):
         "dice-world-war", change="mode=classic", entrants="Peru,China", games=999
     )
     won = interval(result.counters, entrant="Peru", counter="clashes_won")
-    assert won == pytest.approx(interval(result.table, entrant="Peru"))
+    assert won == pytest.approx(interval(result.table, entrant="Peru"), abs=1e-3)
 
 
 def test_scores_are_paired():

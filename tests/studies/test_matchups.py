@@ -14,7 +14,7 @@ def test_every_pair_is_played_once_and_listed_both_ways(result):
     rates = result.table.set_index(["entrant", "opponent"])["win_rate"]
     assert rates.index.tolist() == [(a, b) for a in DECKS for b in DECKS]
     assert all(rates[a, b] + rates[b, a] == pytest.approx(1) for a, b in rates.index if a != b)
-    assert result.summary["games"].item() == 6 * 2_000
+    assert result.summary["games"].item() == 3 * 2_000
 
 
 def test_a_cell_is_the_same_games_as_simulate_of_that_pair(result):

@@ -32,14 +32,15 @@ def test_a_workbook_holds_what_the_csv_holds(cli, write, words):
 
 
 def test_text_is_never_a_formula_and_the_request_comes_along(cli, write):
-    write("w.csv", "name,population,lat,lon,neighbours\n=1+1,5,0,0,\n#N/A,1,1,1,\n")
+    write("w.toml", """decks = {"=1+1".power = "none", "#N/A".power = "tempo"}""")
     seed = 2**64 - 1
-    cli(f"simulate dice-world-war --set world=w.csv --games 9 --seed {seed} --out war.xlsx")
+    words = "simulate dice-wars --rules w.toml --entrants =1+1,#N/A --games 9"
+    cli(f"{words} --seed {seed} --out war.xlsx")
     book = openpyxl.load_workbook("war.xlsx")
     names = [(cell.value, cell.data_type) for cell in book["table"]["A"][1:]]
     assert names == [("=1+1", "s"), ("#N/A", "s")]
     about = dict(book["about"].values)
-    assert (about["seed"], about["games"], about["rules.world"]) == (str(seed), 9, "w.csv")
+    assert (about["seed"], about["games"], about["rules.max_units"]) == (str(seed), 9, 3)
 
 
 def test_the_ending_of_the_file_names_the_format(cli):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from dicesim.engine.assembly import alike
 from dicesim.engine.names import numbered
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
@@ -21,11 +22,12 @@ def fair_margin(fair: float) -> float:
     return min(0.02, fair / 5)
 
 
-def subjects_of(kind: str, labels: Labels, *, all_alike: bool = False) -> str:
+def subjects_of(kind: str, labels: Labels) -> str:
     """The table of those who should win alike: the entrants or, among copies, the seats."""
     if kind == "matchups":
         return "overall"
-    are_copies = all_alike or len(set(labels.entrants)) == 1
+    names = list(labels.entrants)
+    are_copies = len(set(names)) == 1 or names == alike(len(names))
     return "seats" if are_copies and len(set(labels.bots)) == 1 < len(labels.bots) else "table"
 
 

@@ -158,7 +158,7 @@ class Inquiry:
     @property
     def subjects(self) -> str:
         """The table of those who should win alike: the entrants or, among copies, the seats."""
-        return subjects_of(self.kind, self.base.labels[0], all_alike=self.game.all_alike)
+        return subjects_of(self.kind, self.base.labels[0])
 
     @property
     def more_games(self) -> str:

@@ -214,10 +214,7 @@ def _watch(game: Machine, cell: Cell, effort: int) -> Iterator[tuple[str, Failur
             yield "redeal", Failure("redeal never changes anything, so it hides nothing.", cell)
 
 
-_DIFFERS = (
-    "the game goes otherwise in plain Python. Does a number pass 2**63, or is a constant a NumPy "
-    "array of small integers?"
-)
+_DIFFERS = "the game goes otherwise in plain Python. Is a constant a NumPy array of small integers?"
 
 
 def _mirror(cell: AnyCell, name: str) -> Iterator[tuple[str, Failure]]:

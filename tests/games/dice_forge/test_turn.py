@@ -69,10 +69,14 @@ def test_the_layout_is_the_first_games_a_listed_one_or_a_coin_toss_for_each_plac
     assert sum(n < 100 for n in seen.values()) == 18
 
 
-@pytest.mark.parametrize(("changes", "cards"), [({}, 4), ({"stack_per_player": True}, 3)])
+@pytest.mark.parametrize(
+    ("changes", "cards"),
+    [({}, 3), ({"seats": 2}, 2), ({"stack_per_player": False}, 4), ({"stack_size": 5}, 5)],
+)
 def test_a_stack_runs_out(changes, cards):
     game = Position(**changes)
     for _ in range(cards):
+        assert "Gorgon" in game.give(0, "6S").act().choices()
         game.perform("Gorgon")
     assert "Gorgon" not in game.give(0, "6S").act().choices()
 

@@ -82,7 +82,7 @@ def test_what_cannot_be_saved_is_refused(write, game, turn, cause):
 
 def test_saving_never_replaces_the_world_that_was_played(four_countries):
     before = Path(four_countries).read_bytes()
-    with pytest.raises(dicesim.InputError, match="was read from this file"):
+    with pytest.raises(dicesim.InputError, match="this run reads that file"):
         dicesim.replay(
             "dice-world-war", set=f"world={four_countries}", save_at=1, out=four_countries
         )

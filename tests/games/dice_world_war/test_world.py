@@ -56,6 +56,7 @@ def test_own_countries_are_great_circles_apart(write):
         ("A,1,0,0,\na,1,0,0,", 'row 3: duplicate name "a", as in row 2'),
         ("A,1,0,0,\nB,-5,0,0,", 'row 3: population "-5" is negative'),
         ("A,1,0,0,\nB,many,0,0,", 'row 3: population "many" is not a number'),
+        ("A,1,0,0,\nB,100.000,0,0,", 'row 3: population "100.000" could be 100 or 100000'),
         ("A,1,0,0,\nB,,0,0,", "row 3: population is empty"),
         ("A,1,0,0,\nB,1,91,0,", 'row 3: lat "91" is outside the range -90 to 90'),
         ("A,1,0,0,A\nB,1,0,0,", "its own neighbour"),
@@ -86,3 +87,9 @@ def test_a_fallen_country_cannot_enter_or_fight(write):
 def test_a_real_country_is_found_by_any_of_its_names(name):
     table = dicesim.simulate("dice-world-war", entrants=[name, "Peru"], games=1).table
     assert table["entrant"][0] == WORLD[NUMBERS["CIV"]].name
+
+
+def test_a_world_is_read_as_an_atlas_would_list_it(write):
+    rows = '"Korea, South",1,0,0,"Brill, Corra"\nBrill,1,0,0,-\nCorra,1,0,0,"Korea, South; Brill"'
+    world = read_world(write("own.csv", f"Country Name,Population,Lat,Lon,Neighbours\n{rows}"))
+    assert [country.neighbours for country in world] == [(1, 2), (0, 2), (0, 1)]

@@ -102,6 +102,7 @@ GAME = kit.Game(
     legal=legal,
     apply=apply,
     result=result,
+    secrets=False,
     bots=[greedy, swordsman],
     features=[*CARDS, "applause"],
     feature_of=feature_of,

@@ -104,3 +104,19 @@ def test_one_game_is_shown_and_drawn(cli, experiment, study):
     more = {"tune": "--vary rock=0:4", "skill": "--bots idle,greedy"}.get(study, "")
     ran = cli(f"{study} duel.py --games 1 --plot why.png {more}")
     assert (ran.status, Path("why.png").exists()) == (0, True), ran.err
+
+
+def test_a_tuning_that_misses_its_target_fails(cli, write, experiment):
+    own = 'game = "duel.py"\nstudy = "tune"\ngames = 4000\nset = ["rock=6"]\nvary.rock = "4:6"'
+    assert "check will fail" in cli("run", write("why.toml", own)).err
+    assert cli("check why.toml").status == 1
+
+
+@pytest.mark.parametrize("study", ["tune", "robustness"])
+def test_rows_that_the_dice_choose_may_come_and_go(cli, write, experiment, study):
+    """Several edits, and several findings, are too near each other for any seed to settle."""
+    more = {"tune": 'vary.rock = "-2:2"\nvary.colour = "0:5"', "robustness": 'rivals = "random"'}
+    own = f'game = "duel.py"\nstudy = "{study}"\ngames = 20000\ntolerance = 0.06\n{more[study]}'
+    assert cli("run", write("why.toml", f'set = ["rock=1", "first=1"]\n{own}')).status == 0
+    assert [cli(f"check why.toml --seed {seed}").status for seed in (1, 2, 3, 4)] == [0] * 4
+    assert cli("check why.toml --set paper=6").status == 1

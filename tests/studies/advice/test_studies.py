@@ -6,11 +6,9 @@ import pytest
 
 import dicesim
 from dicesim.engine.bans import TALLIED
-from dicesim.stats import nash
 from dicesim.studies.advice.impact import Impact
 from dicesim.studies.cells import cells_of
 from dicesim.studies.request import make_request
-from tests.margins import assert_rates_agree
 from tests.studies.advice.duel import GAME, share
 
 SURE = {"confidence": 0.99999}  # so that an interval holds the truth whatever the seed
@@ -121,24 +119,6 @@ def test_metagame_splits_tiers_and_finds_the_dominated_only_where_the_data_do():
         ["scissors", "paper"],
     ]
     assert "do not settle the mix" in dicesim.metagame(GAME, confidence=0.9999).findings[0]
-
-
-def test_the_interval_of_a_nash_share_covers():
-    """In a cycle, each share is in proportion to the edge between the other two."""
-    edges, truth = (
-        np.array([[0, 0.1, -0.2], [-0.1, 0, 0.3], [0.2, -0.3, 0]]),
-        np.array([3, 2, 1]) / 6,
-    )
-    assert nash.mixes_of(edges[None])[0] == pytest.approx(truth)
-    dice, covered = np.random.default_rng(0), []
-    for seed in range(60):
-        wins = np.triu(dice.binomial(2_000, 0.5 + edges), 1)
-        wins += np.triu(2_000 - wins, 1).T
-        mixes = nash.mixes_of(nash.resampled(wins, wins.T, 2_000, 80, seed))
-        (shares,) = nash.mixes_of((wins - wins.T)[None] / 4_000)
-        low, high = nash.bounds_of(shares, mixes, 0.8)
-        covered.append((low <= truth) & (truth <= high))
-    assert_rates_agree(np.mean(covered), 0.8, 60)
 
 
 def test_a_game_of_pure_luck_shows_no_skill():

@@ -113,7 +113,7 @@ def test_any_figure_can_be_a_target(target, edit):
         ("--vary max_units=1:3 --target length", "COLUMN=LOW:HIGH"),
         ("--vary max_units=1:3 --target mean_lenght=1:2", 'Did you mean "mean_length"'),
         ("--vary max_units=1:3 --target win_rate=45:55", "45% is 0.45"),
-        ("--vary max_units=1:3 --rules own.toml --out own.toml", "were read from this file"),
+        ("--vary max_units=1:3 --rules own.toml --out own.toml", "this run reads that file"),
     ],
 )
 def test_bad_input_is_refused_before_any_game(cli, write, words, cause):

@@ -92,7 +92,7 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     >>> unknown("hero", "mnk", ["monk", "paladin"])
     'unknown hero "mnk". Did you mean "monk"?'
     """
-    names = {candidate.casefold(): candidate for candidate in valid}
+    names = {candidate.casefold(): candidate for candidate in valid if candidate}
     asked = str(name).casefold()[:_QUOTED_LENGTH]
     near = difflib.get_close_matches(asked, names, n=1, cutoff=0.7)
     near = near or sorted((n for n in names if len(asked) > 2 and asked in n), key=len)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from dicesim.errors import InputError, quoted
-from dicesim.files.cells import Unreadable, Value, plain_words, text_of
+from dicesim.files.cells import DASHES, Unreadable, Value, plain_words, text_of
 from dicesim.files.columns import Column
 from dicesim.files.headers import Header
 from dicesim.files.numbers import readings
@@ -53,8 +53,9 @@ class Asides:
                 f"{quoted(name or first)} has no values, like a note or a heading. {_SKIP_IT} "
                 "If it is a row, fill in a cell, if only with a -."
             )
-        if not name and all(value.casefold() in ("", "0", "false") for value in values):
-            raise InputError(f"it has no name, and nothing but 0 or FALSE. {_SKIP_IT}")
+        is_unnamed = bool(self._labels) and name in ("", *DASHES)
+        if is_unnamed and all(value.casefold() in ("", "0", "false", *DASHES) for value in values):
+            raise InputError(f"it has no name, and nothing but 0, - or FALSE. {_SKIP_IT}")
         self._above.append(numbers)
         return True
 

@@ -17,7 +17,8 @@ WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods")
 
 # Unicode, and the code pages in which Windows saves text. Rarer ones would only mislead.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
 )

@@ -3,14 +3,15 @@
 import csv
 import io
 
-import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dicesim import InputError
 from dicesim.files.tables import Column, read_table
+from dicesim.files.text import decode
 from dicesim.files.writing import csv_text
+from tests.files.workbooks import xlsx
 
 COLUMNS = (
     Column("name"),
@@ -22,16 +23,6 @@ CLEAN = "name,population,lat\nCôte,1200000,50.5\nNA,7,-4.25\n007,0,0\n"
 EXPECTED = [("Côte", 1_200_000, 50.5), ("NA", 7, -4.25), ("007", 0, 0)]
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 reusing_the_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-def workbook(*sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for number, rows in enumerate(sheets):
-        sheet = book.create_sheet() if number else book.active
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 SAVED = {
@@ -56,8 +47,8 @@ SAVED = {
     "a title": f"My world,,\n\n{CLEAN}",
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
     "stray spaces": CLEAN.replace(",", " ,\u00a0"),
-    "a workbook": workbook(
-        [["Notes"]], [["A title"], [], ["Name", "Population", "Lat"], *EXPECTED]
+    "a workbook": xlsx(
+        one=[["Notes"]], two=[["A title"], [], ["Name", "Population", "Lat"], *EXPECTED]
     ),
 }
 
@@ -150,3 +141,8 @@ def test_damage_gives_a_table_or_a_message_and_never_a_crash(write, junk, place)
     except InputError as error:
         outcome = str(error).partition("world.csv")[1]
     assert outcome
+
+
+@pytest.mark.parametrize("text", ["0", "a=1", "P,F,V\n", "P,F,V\nV,M,P\n", "é"])
+def test_a_very_short_text_is_read(text):
+    assert decode(text.replace("\n", "\r").encode(), "short.txt") == text

@@ -56,6 +56,8 @@ def test_a_card_with_such_a_name_is_one(cards, name):
     [
         ("Prices are from the playtest,,", "like a note or a heading"),
         ("EXPANSION", "like a note or a heading"),
+        (",-,-", "no name, and nothing but"),
+        ("-,-,-", "no name, and nothing but"),
         ("Total,99,11", "looks like a total"),
         ("Average,3.5,5.5", "looks like a total"),
         (",7,11", "looks like a total"),

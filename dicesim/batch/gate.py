@@ -202,7 +202,7 @@ def _drift(twins: Twins) -> Finding:
     judged = Judged(PASS, Estimate(0.0, 0.0, 0.0))
     if not twins.is_same:
         judged = verdicts.judge_drift(
-            old.estimate, twins.games[0], new.estimate, twins.games[1], twins.tolerance
+            old.estimate, twins.games[0], new.estimate, twins.games[1], twins.tolerance, old.tail
         )
     return Finding(
         DRIFT,
@@ -229,7 +229,9 @@ def forewarnings(experiment: Experiment) -> list[str]:
     findings, level = Gate(found, found, experiment.tolerances, experiment.targets).judge()
     notes = missed_targets(findings)
     needs = {
-        twins.place: verdicts.games_to_store(twins.old.estimate, twins.games[0], twins.tolerance)
+        twins.place: verdicts.games_to_store(
+            twins.old.estimate, twins.games[0], twins.tolerance, twins.old.tail
+        )
         for twins in twins_of(found, found, experiment.tolerances, level)
         if twins.old and verdicts.is_too_small(twins.old.estimate, twins.tolerance)
     }

@@ -239,7 +239,7 @@ def _advice(checked: Checked, findings: Sequence[Finding]) -> tuple[list[str], s
         step = f"{option}, or raise" if checked.can_add_games else "Raise"
         advice.append(f"More games can decide it. {step} games in the experiment.")
     if not failed and any(judged.store_more for judged in undecided):
-        most = max(judged.to_store or 0 for judged in undecided)
+        most = max(judged.games or 0 for judged in undecided if judged.store_more)
         advice += [
             "The stored result is too small to decide it. Widen the tolerance, or store more games"
             + (f" (about {most:,}) of the game as it was." if most else "."),

@@ -32,7 +32,8 @@ class Tolerance(NamedTuple):
     may_be_near_zero: bool = False  # Then it is relative to the deviation, if that is larger.
 
     def around(self, stored: Figure) -> float:
-        size = max(abs(stored.estimate.value), stored.deviation if self.may_be_near_zero else 0)
+        least = stored.tail.deviation if stored.tail and self.may_be_near_zero else 0
+        size = max(abs(stored.estimate.value), least)
         return self.amount * (size if self.is_relative else 1)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from dicesim.errors import InputError, quoted
-from dicesim.files.cells import DASHES, Unreadable, Value, plain_words, text_of
+from dicesim.files.cells import DASHES, Line, Unreadable, Value, plain_words, text_of
 from dicesim.files.columns import Column
 from dicesim.files.headers import Header
 from dicesim.files.numbers import readings
@@ -21,7 +21,9 @@ _SKIP_IT = "To have it skipped, start it with #."
 class Asides:
     """Is shown each line below the header, in order."""
 
-    def __init__(self, header: Header, columns: Sequence[Column], mark: str | None) -> None:
+    def __init__(
+        self, header: Header, columns: Sequence[Column], mark: str | None, lines: Sequence[Line]
+    ) -> None:
         there = [column for column in columns if column.name in header.places]
         labels = [c for c in there if c.is_label] or [c for c in there[:1] if c == columns[0]]
         self._header, self._mark = header, mark
@@ -30,11 +32,20 @@ class Asides:
         self._values = [header.places[c.name][0] for c in there if c not in labels or c.bounds]
         self._numbers = [header.places[c.name][0] for c in there if c.bounds and not c.is_list]
         self._above: list[list[float]] = []
-        self._last_total = 0
+        self._last_total, self._last_row = 0, header.number
+        self._last_line = lines[-1][0] if lines else 0
+        self._fewest_values = len(self._values)  # that a row has had
+        self._numbered = {  # the columns of codes such as #07
+            at
+            for _, cells in lines
+            for at, cell in enumerate(cells)
+            if isinstance(cell, str) and re.fullmatch(r"\s*#\d+\s*", cell)
+        }
 
-    def is_a_row(self, cells: Sequence[Value], *, is_last: bool) -> bool:
+    def is_a_row(self, line: Line) -> bool:
         """False for what is surely none. What may be either is refused."""
-        texts = list(map(text_of, cells))
+        number, cells = line
+        texts, is_last = list(map(text_of, cells)), number == self._last_line
         if self._is_a_remark(cells) or self._repeats_the_header(texts):
             return False
         first = next(filter(None, texts))
@@ -48,6 +59,7 @@ class Asides:
             return False
         values = [texts[at] for at in self._values]
         is_spanned = len(values) > 1 and {*values} == {name} and not any(numbers)
+        is_spanned = is_spanned and name not in DASHES
         if self._values and (is_spanned or not any(values)):
             raise InputError(
                 f"{quoted(name or first)} has no values, like a note or a heading. {_SKIP_IT} "
@@ -56,6 +68,14 @@ class Asides:
         is_unnamed = bool(self._labels) and name in ("", *DASHES)
         if is_unnamed and all(value.casefold() in ("", "0", "false", *DASHES) for value in values):
             raise InputError(f"it has no name, and nothing but 0, - or FALSE. {_SKIP_IT}")
+        filled = sum(map(bool, values))
+        is_set_apart = number > self._last_row + 1 or _added_up(numbers, self._above) > 1
+        if self._above and is_set_apart and filled == 1 < self._fewest_values:
+            raise InputError(
+                f"{quoted(name or first)} has a single value, like a note below the table. "
+                f"{_SKIP_IT} If it is a row, fill in its other cells, if only with a -."
+            )
+        self._last_row, self._fewest_values = number, min(filled, self._fewest_values)
         self._above.append(numbers)
         return True
 
@@ -66,7 +86,8 @@ class Asides:
         for at in {filled[0], *self._labels[:1]}:
             text = text_of(cells[at])
             is_a_colour = at not in self._labels and re.fullmatch(r"#([\da-fA-F]{3}){1,2}", text)
-            is_a_value = re.match(r"#\d+\b", text) or is_a_colour
+            is_a_code = at in self._numbered and re.fullmatch(r"#\w*\d\w*", text)
+            is_a_value = re.match(r"#\d+\b", text) or is_a_colour or is_a_code
             is_marked = text.startswith("#") and not isinstance(cells[at], Unreadable)
             if is_marked and (is_alone or not is_a_value):
                 return True

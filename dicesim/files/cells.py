@@ -19,6 +19,14 @@ class Percentage(float):
     """A fraction that its sheet shows with a % sign."""
 
 
+class Continued(list[Value]):
+    """The cells of a row into which merged cells reach down from above."""
+
+    def __init__(self, cells: list[Value], carried: set[int]) -> None:
+        super().__init__(cells)
+        self.own = {at for at, cell in enumerate(cells) if cell != ""} - carried
+
+
 class Unreadable(str):
     """A cell that has something in it, but no value."""
 

@@ -45,7 +45,10 @@ def grids_of(path: str | Path, content: bytes, own_name: str) -> list[Grid]:
     ]
     for spelling in (str, plain_words, lambda name: plain_words(name).removesuffix("s")):
         if named := [g for g in grids if spelling(g.sheet) == spelling(asked or own_name)]:
-            return named
+            if asked or not all(grid.is_hidden for grid in named):
+                return named
+            # A hidden one may be the table's, or an old copy of it. So it is only one of them.
+            return [g._replace(is_hidden=g.is_hidden and g not in named) for g in grids]
     if asked:
         raise InputError(f"{file}: {unknown('sheet', asked, (grid.sheet for grid in grids))}")
     return grids

@@ -1,12 +1,14 @@
 """The kinds of file that dicesim writes: their endings, and how it knows its own."""
 
 import re
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 RUN_FILE, TABLE_FILE, CHECKPOINTS = "run.json", "table.csv", ".checkpoints"
 ABOUT_SHEET, ABOUT_HEADER = "about", ("what", "value")  # the second of a workbook
+_SEAL = "# Once edited, this file is not replaced: "
 
 
 class Output(NamedTuple):
@@ -37,6 +39,18 @@ def _is_own_workbook(file: Path) -> bool:
             return False
 
 
+def sealed(rules: str) -> str:
+    """With a last line by which an edit shows."""
+    return f"{rules}{_SEAL}{zlib.crc32(rules.encode()):08x}\n"
+
+
+def _is_own_rules_file(file: Path) -> bool:
+    if not _begins(rb"# (Changes to |[^\n]*, tuned for)")(file):
+        return False
+    text = file.read_text("utf-8", "replace")
+    return _SEAL not in text or text == sealed(text.partition(_SEAL)[0])
+
+
 def is_stored(file: Path) -> bool:
     """Whether it is part of a stored result, or of its checkpoint."""
     run_file = file.with_name(RUN_FILE)
@@ -59,4 +73,4 @@ PAGE = Output(
     (".html", ".htm"),
     _begins(rb"<!DOCTYPE html>.*default-src 'none'; img-src data:; style-src 'unsafe-inline'; scr"),
 )
-RULES_FILE = Output("a rules file", (".toml",), _begins(rb"# (Changes to |[^\n]*, tuned for)"))
+RULES_FILE = Output("a rules file", (".toml",), _is_own_rules_file)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dicesim.errors import InputError, Problems, quoted
 from dicesim.files.asides import Asides
-from dicesim.files.cells import Line, Unreadable, Value, cell_name, text_of
+from dicesim.files.cells import Continued, Line, Unreadable, Value, cell_name, text_of
 from dicesim.files.columns import Column, decimal_mark, is_blank, number_in, numbers_in
 from dicesim.files.headers import Header, as_key, find_header, note_slips
 from dicesim.files.text import read_bytes
@@ -55,11 +55,11 @@ def read_table(
         raise too_many
     numeric = [at for c in columns if c.bounds and not c.is_list for at in _places(header, c)]
     mark = decimal_mark((cells[at] for _, cells in lines for at in numeric), header.grid.delimiter)
-    asides, rows = Asides(header, columns, mark), []
+    asides, rows = Asides(header, columns, mark, lines), []
     for line in lines:
         place = f"{header.grid.place}, row {line[0]}"
         with found.at(place):
-            if asides.is_a_row(line[1], is_last=line is lines[-1]):
+            if asides.is_a_row(line):
                 rows.append(_read_row(place, line, header, columns, mark, found))
         if len(rows) > max_rows:
             raise too_many
@@ -77,7 +77,10 @@ def _places(header: Header, column: Column) -> list[int]:
 def _body(header: Header, problems: Problems) -> Iterator[Line]:
     """The lines with something in them, each at least as wide as the header."""
     grid, width = header.grid, len(header.headings)
+    asked = {at for places in header.places.values() for at in places}
     for number, cells in grid.lines:
+        if isinstance(cells, Continued) and not cells.own & asked:
+            continue  # the lower half of a row that is two high
         filled = [at for at, cell in enumerate(cells) if text_of(cell)]
         if grid.delimiter and filled[-1:] >= [width] and not text_of(cells[0]).startswith("#"):
             problems.add(

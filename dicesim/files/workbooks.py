@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dicesim.errors import InputError
 from dicesim.files import ods, xlsx
-from dicesim.files.cells import MAX_COLUMNS, Line, Value
+from dicesim.files.cells import MAX_COLUMNS, Continued, Line, Value
 
 _MAX_UNPACKED_BYTES = 50_000_000
 _MAX_SHEET_ROWS = 100_000
@@ -36,6 +36,7 @@ def _unmerged(rows: Iterable[tuple[Line, dict[int, tuple[int, int]]]], file: str
     carried: dict[int, tuple[int, Value]] = {}  # by column: down to which row, and what
     with _unless_damaged(file):
         for (number, cells), merges in rows:
+            from_above = {at for at, merge in carried.items() if number < merge[0]}
             for at, (height, width) in merges.items():
                 for column in range(at, min(at + width, MAX_COLUMNS)):
                     carried[column] = (number + height, cells[at] if at < len(cells) else "")
@@ -46,7 +47,7 @@ def _unmerged(rows: Iterable[tuple[Line, dict[int, tuple[int, int]]]], file: str
             if any(cell != "" for cell in cells):
                 if number > _MAX_SHEET_ROWS:
                     raise InputError(f"{file}: has cells below row {_MAX_SHEET_ROWS:,}.")
-                yield number, cells
+                yield number, Continued(cells, from_above) if from_above else cells
 
 
 @contextlib.contextmanager

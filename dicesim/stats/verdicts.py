@@ -11,13 +11,22 @@ FALSE_FAILURES = 0.01  # the chance of any, in one experiment
 Range = tuple[float, float]
 
 
+class Tail(NamedTuple):
+    """Of a mean. The part of its interval that is for unseen values shrinks the fastest."""
+
+    deviation: float  # of one game's value
+    reach: float  # how far that may lie from the mean
+
+    def variance_at(self, margin: float) -> float:
+        return self.deviation**2 + margin * self.reach
+
+
 class Judged(NamedTuple):
     verdict: str
     estimate: Estimate
     # For one that is undecided: the games that would decide it, if the value stays where it is.
     games: int | None = None
     store_more: bool = False  # whether the stored run needs that many too
-    to_store: int | None = None  # the games to advise for both runs
     is_hopeless: bool = False  # whether new games alone cannot decide it, wherever the value is
 
 
@@ -66,7 +75,12 @@ def judge_target(estimate: Estimate, games: int, allowed: Range) -> Judged:
 
 
 def judge_drift(
-    stored: Estimate, stored_games: int, now: Estimate, games: int, tolerance: float
+    stored: Estimate,
+    stored_games: int,
+    now: Estimate,
+    games: int,
+    tolerance: float,
+    tail: Tail | None = None,
 ) -> Judged:
     drift = independent(stored, now)
     verdict = _verdict(drift, (-tolerance, tolerance))
@@ -84,8 +98,8 @@ def judge_drift(
     is_hopeless = is_too_small(stored, tolerance) and not may_fail
     to_store = _most(both)
     if is_too_small(stored, tolerance):  # Then the drift seen so far is mostly noise.
-        to_store = games_to_store(stored, stored_games, tolerance)
-    return Judged(verdict, drift, _most(both), True, to_store, is_hopeless)
+        to_store = games_to_store(stored, stored_games, tolerance, tail)
+    return Judged(verdict, drift, to_store, True, is_hopeless)
 
 
 def is_too_small(stored: Estimate, tolerance: float) -> bool:
@@ -93,6 +107,11 @@ def is_too_small(stored: Estimate, tolerance: float) -> bool:
     return stored.margin > tolerance
 
 
-def games_to_store(stored: Estimate, games: int, tolerance: float) -> int | None:
+def games_to_store(
+    stored: Estimate, games: int, tolerance: float, tail: Tail | None = None
+) -> int | None:
     """With this many in both runs, an unmoved figure is all but sure to pass."""
-    return _games_for(2 * stored.margin**2 * games, (tolerance / 2) ** 2, games)
+    margin, variance = tolerance / math.sqrt(8), stored.margin**2 * games
+    if tail and tail.variance_at(stored.margin):
+        variance *= tail.variance_at(margin) / tail.variance_at(stored.margin)
+    return _games_for(variance, margin**2, games)

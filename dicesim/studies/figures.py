@@ -11,6 +11,7 @@ import pandas as pd
 from dicesim.engine.pairs import Address
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
+from dicesim.stats.verdicts import Tail
 from dicesim.views.settings import setting
 
 # Their tables leave out the values that no game had.
@@ -33,8 +34,12 @@ class Figure(NamedTuple):
     games: int  # 0 for exact odds
     parts: tuple[tuple[int, Address], ...]  # the cells that it pools, and what it counts in each
     unit: int = 1  # in which that is counted
-    reach: float = 1  # how far one game's value may lie from the figure
-    deviation: float = 0  # of a mean: that of one game's value
+    tail: Tail | None = None  # of a mean
+
+    @property
+    def reach(self) -> float:
+        """How far one game's value may lie from the figure."""
+        return self.tail.reach if self.tail else 1
 
 
 def mean_figure(
@@ -47,7 +52,7 @@ def mean_figure(
     estimate = intervals.mean(*moments, games, level.confidence, bounds)
     reach = max(bounds[1] - estimate.value, estimate.value - bounds[0])
     deviation = math.sqrt(moments[1] * games - moments[0] ** 2) / games
-    return Figure(estimate, games, tuple(parts), 1, reach, deviation)
+    return Figure(estimate, games, tuple(parts), 1, Tail(deviation, reach))
 
 
 @dataclass

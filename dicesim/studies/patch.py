@@ -10,6 +10,7 @@ import tomlkit
 
 from dicesim.engine.changes import names_a_file
 from dicesim.engine.rules_file import inline
+from dicesim.files.outputs import sealed
 from dicesim.files.toml import parse_value
 from dicesim.studies.again import changed_values
 from dicesim.studies.request import Request
@@ -34,4 +35,4 @@ def patch_of(request: Request, remarks: Sequence[str], path: str) -> str:
     lines += [
         f"{tomlkit.key(k).as_string()} = {inline(v).as_string()}" for k, v in changes.values()
     ]
-    return "\n".join(lines) + "\n"
+    return sealed("\n".join(lines) + "\n")

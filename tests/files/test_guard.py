@@ -168,3 +168,13 @@ def test_a_workbook_that_the_user_has_worked_in_is_theirs(cli):
     book.create_sheet("My chart")
     book.save("t.xlsx")
     assert NOT_OURS in cli("simulate game.py --out t.xlsx").err
+
+
+def test_a_rules_file_that_the_user_has_edited_is_theirs(cli):
+    command = "tune game.py --set start=1 --vary start=0:1 --games 20k --out fix.toml"
+    cli(command)
+    file = Path("fix.toml")
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))  # as git may
+    assert cli(command).status == 0
+    file.write_text(f"{file.read_text()}# my notes\n")
+    assert NOT_OURS in cli(command).err

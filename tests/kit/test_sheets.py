@@ -186,3 +186,25 @@ def test_a_table_that_is_replaced_is_not_read(cards, write):
 def test_a_windows_code_page_is_read(cards, encoding, names):
     text = "name,cost,points\n" + "".join(f"{name},1,1\n" for name in names)
     assert list(cards(text.encode(encoding), file="cards.csv")) == names
+
+
+def test_a_card_that_is_two_rows_high_is_one_card(cards):
+    rows = [HEADER, IMP, ["", "", "", "a note"], OGRE]
+    assert cards(xlsx(cards=rows, merged=["A2:A3", "B2:B3", "C2:C3"])) == BOTH
+
+
+@pytest.mark.parametrize("footer", ["\nHand size,3,", "Cost of the deck,7,"])
+def test_a_single_number_below_the_table_is_no_card(cards, footer):
+    with pytest.raises(dicesim.InputError, match="has a single value"):
+        cards(f"{CSV}{footer}")
+    assert cards(f"{CSV}Elf,3,\n\nTroll,4,") == BOTH | {"Elf": [3, 0], "Troll": [4, 0]}
+
+
+def test_a_column_of_codes_drops_no_card(cards):
+    assert cards("ID,Name,Cost,Points\n#R7,Imp,2,3\n#02,Ogre,5,8\n#Old,Elf,1,1") == BOTH
+
+
+def test_a_hidden_sheet_of_the_tables_name_does_not_win_over_one_that_is_shown(cards):
+    with pytest.raises(dicesim.InputError, match='the sheets "Cards", "v2" could each'):
+        cards(xlsx(Cards=[HEADER, IMP], v2=[HEADER, OGRE], hidden=["Cards"]))
+    assert cards(xlsx(notes=[["Hello"]], Cards=[HEADER, IMP, OGRE], hidden=["Cards"])) == BOTH

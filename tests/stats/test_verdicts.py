@@ -76,7 +76,7 @@ def test_the_games_named_decide_a_target():
 def test_a_small_stored_run_never_passes_however_many_new_games():
     judged = drift(500, 0.5 * 10**12, 1_000, 0.01, 0.99, 10**12)
     assert (judged.verdict, judged.store_more, judged.is_hopeless) == (UNDECIDED, True, True)
-    assert drift(*[judged.to_store / 2] * 2, judged.to_store, 0.01, 0.99).verdict == PASS
+    assert drift(*[judged.games / 2] * 2, judged.games, 0.01, 0.99).verdict == PASS
 
 
 def simulated_tables(cells, chance, moved_by, games, tolerance, trials, looks=1):
@@ -135,3 +135,11 @@ def test_with_the_games_advised_twice_the_tolerance_is_caught_and_no_drift_passe
     tables = list(simulated_tables(cells, chance, moves, games, tolerance, 400))
     assert np.mean([table[0] != FAIL for table in tables]) <= at_most(0.001, 400)
     assert np.mean([set(table[1:]) != {PASS} for table in tables]) <= at_most(0.01, 400)
+
+
+def test_the_games_advised_for_a_mean_with_a_wide_range_are_enough_and_not_many_more():
+    def length(games):  # a mean of 20 and a deviation of 5, of at most 400
+        return intervals.mean(20 * games, 425 * games, games, 0.999, (0, 400))
+
+    games = verdicts.games_to_store(length(500), 500, 0.4, verdicts.Tail(5, 380))
+    assert length(games).margin <= 0.4 / 8**0.5 < length(games * 4 // 5).margin

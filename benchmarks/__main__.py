@@ -19,7 +19,7 @@ from benchmarks import (
     sweeps,
     threads,
 )
-from dicesim.engine.runner import usable_cores
+from dicesim.engine.play.runner import usable_cores
 
 # A child's peak memory starts from its parent's, so commands run before this process grows.
 PARTS = {

@@ -9,9 +9,9 @@ from pathlib import Path
 import dicesim
 from benchmarks.report import Figure, ratio
 from benchmarks.speed import best_of, timed
-from dicesim.studies.cells import table_of
-from dicesim.studies.conformance.positions import positions_in
-from dicesim.studies.request import make_request
+from dicesim.studies.plan.cells import table_of
+from dicesim.studies.plan.request import make_request
+from dicesim.studies.verify.positions import positions_in
 
 PIG = Path(__file__).parent.parent / "examples" / "pig.py"
 PLAYOUTS = 1_000  # for each decision

@@ -12,29 +12,29 @@ from dicesim.errors import InputError, ResultWarning
 if TYPE_CHECKING:
     from dicesim.batch.check import check
     from dicesim.batch.diff import Diff, diff
-    from dicesim.batch.report import Report
-    from dicesim.batch.reporting.verb import Page, report
+    from dicesim.batch.gate.check_report import Report
     from dicesim.batch.run import run
-    from dicesim.batch.stored import load
+    from dicesim.batch.store.stored import load
     from dicesim.lab.explorer import Explorer, explore
-    from dicesim.studies.advice.findings import Findings
-    from dicesim.studies.advice.impact import impact
-    from dicesim.studies.advice.metagame import metagame
-    from dicesim.studies.advice.robustness import robustness
-    from dicesim.studies.advice.sensitivity import sensitivity
-    from dicesim.studies.advice.skill import skill
-    from dicesim.studies.advice.tune import tune
+    from dicesim.reports.verb import Page, report
     from dicesim.studies.catalogue import list_games, rules
     from dicesim.studies.combat import combat
     from dicesim.studies.compare import compare
+    from dicesim.studies.impact import impact
     from dicesim.studies.matchups import matchups
+    from dicesim.studies.metagame import metagame
     from dicesim.studies.new import new
     from dicesim.studies.odds import Odds, odds
     from dicesim.studies.replay import replay
-    from dicesim.studies.result import Result
+    from dicesim.studies.replay.replay_result import Replay
+    from dicesim.studies.results.findings import Findings
+    from dicesim.studies.results.result import Result
+    from dicesim.studies.robustness import robustness
+    from dicesim.studies.sensitivity import sensitivity
     from dicesim.studies.simulate import simulate
+    from dicesim.studies.skill import skill
     from dicesim.studies.sweep import sweep
-    from dicesim.studies.told import Replay
+    from dicesim.studies.tune import tune
     from dicesim.studies.verify import Verification, verify
 
 __version__ = "0.1.0"
@@ -78,18 +78,18 @@ __all__ = [
 _MODULES = {
     "batch.check": ("check",),
     "batch.diff": ("Diff", "diff"),
-    "batch.report": ("Report",),
-    "batch.reporting.verb": ("Page", "report"),
+    "batch.gate.check_report": ("Report",),
+    "reports.verb": ("Page", "report"),
     "batch.run": ("run",),
-    "batch.stored": ("load",),
+    "batch.store.stored": ("load",),
     "lab.explorer": ("Explorer", "explore"),
-    "studies.advice.findings": ("Findings",),
-    "studies.advice.impact": ("impact",),
-    "studies.advice.metagame": ("metagame",),
-    "studies.advice.robustness": ("robustness",),
-    "studies.advice.sensitivity": ("sensitivity",),
-    "studies.advice.skill": ("skill",),
-    "studies.advice.tune": ("tune",),
+    "studies.results.findings": ("Findings",),
+    "studies.impact": ("impact",),
+    "studies.metagame": ("metagame",),
+    "studies.robustness": ("robustness",),
+    "studies.sensitivity": ("sensitivity",),
+    "studies.skill": ("skill",),
+    "studies.tune": ("tune",),
     "studies.catalogue": ("list_games", "rules"),
     "studies.combat": ("combat",),
     "studies.compare": ("compare",),
@@ -97,10 +97,10 @@ _MODULES = {
     "studies.new": ("new",),
     "studies.odds": ("Odds", "odds"),
     "studies.replay": ("replay",),
-    "studies.told": ("Replay",),
-    "studies.result": ("Result",),
+    "studies.results.result": ("Result",),
     "studies.simulate": ("simulate",),
     "studies.sweep": ("sweep",),
+    "studies.replay.replay_result": ("Replay",),
     "studies.verify": ("Verification", "verify"),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

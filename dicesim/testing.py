@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dicesim.batch import check as _check
-from dicesim.batch.discovery import Paths
-from dicesim.batch.experiment import read_experiments
-from dicesim.batch.gate import Gate
-from dicesim.batch.report import Checked, Report
-from dicesim.batch.tolerances import Tolerances
+from dicesim.batch.experiments.discovery import Paths
+from dicesim.batch.experiments.experiment import read_experiments
+from dicesim.batch.gate.check_report import Checked, Report
+from dicesim.batch.gate.judging import Gate
+from dicesim.batch.gate.tolerances import Tolerances
 from dicesim.errors import InputError, unknown
 from dicesim.games import GameOption, game_names
-from dicesim.studies import options as _options
-from dicesim.studies.advice.claims import fair_margin
-from dicesim.studies.grid import grid_from
-from dicesim.studies.options import Count, FilePath
-from dicesim.studies.playing import Means
-from dicesim.studies.study import Study
+from dicesim.studies.plan import options as _options
+from dicesim.studies.plan.grid import grid_from
+from dicesim.studies.plan.options import Count, FilePath
+from dicesim.studies.plan.study import Study
+from dicesim.studies.results.claims import fair_margin
+from dicesim.studies.results.targets import Target, targets_from
+from dicesim.studies.run.playing import Means
 from dicesim.studies.sweep import sweep
-from dicesim.studies.targets import Target, targets_from
 
 __all__ = ["assert_balanced", "assert_unchanged"]
 

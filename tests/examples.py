@@ -7,10 +7,10 @@ import matplotlib.pyplot as plt
 
 import dicesim
 from dicesim import kit
-from dicesim.engine.outcome import outcome_dtype, reset
-from dicesim.engine.records import allocate, dtype_of
+from dicesim.engine.game.outcome import outcome_dtype, reset
+from dicesim.engine.kernel.records import allocate, dtype_of
 from dicesim.kit.custom import Task, plain
-from dicesim.studies.conformance.positions import stream
+from dicesim.studies.verify.positions import stream
 
 
 class Unit(kit.Record):

@@ -1,7 +1,7 @@
 """Cuts the games of the manual's examples and of the notebooks, which only have to run."""
 
-from dicesim.studies import request
-from dicesim.studies.advice import inquiry
+from dicesim.studies.plan import request
+from dicesim.studies.run import inquiry
 
 CUT = 25
 

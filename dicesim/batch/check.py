@@ -6,27 +6,27 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from dicesim.batch import owners, stored
-from dicesim.batch.changes import changes_between
-from dicesim.batch.discovery import Paths, each_path
-from dicesim.batch.experiment import Experiment, Trial, read_experiments
-from dicesim.batch.gate import Finding, Gate, cell_fault, judge_findings
-from dicesim.batch.report import Checked, Report
-from dicesim.batch.stored import Stored, StoredFindings
-from dicesim.batch.stored_table import faults_in_findings, faults_in_table
-from dicesim.engine.changes import Changes
-from dicesim.engine.tally import MAX_GAMES
+from dicesim.batch.experiments.discovery import Paths, each_path
+from dicesim.batch.experiments.experiment import Experiment, Trial, read_experiments
+from dicesim.batch.gate.check_report import Checked, Report
+from dicesim.batch.gate.judging import Finding, Gate, cell_fault, judge_findings
+from dicesim.batch.gate.request_changes import changes_between
+from dicesim.batch.store import owners, stored
+from dicesim.batch.store.stored import Stored, StoredFindings
+from dicesim.batch.store.stored_table import faults_in_findings, faults_in_table
+from dicesim.engine.play.tally import MAX_GAMES
+from dicesim.engine.rules.resolve import Changes
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.files.numbers import parse_count
 from dicesim.files.outputs import RUN_FILE
 from dicesim.files.toml import dotted
-from dicesim.studies import options
-from dicesim.studies.figures import Level
-from dicesim.studies.options import Count, FilePath, SetOption
-from dicesim.studies.playing import Means, Playing
-from dicesim.studies.running import play_study
-from dicesim.studies.study import Study
+from dicesim.studies.plan import options
+from dicesim.studies.plan.options import Count, FilePath, SetOption
+from dicesim.studies.plan.study import Study
+from dicesim.studies.results.rows import Level
+from dicesim.studies.run.driver import play_study
+from dicesim.studies.run.playing import Means, Playing
 
 _USUAL_CAP = 16  # times an experiment's games
 

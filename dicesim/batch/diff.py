@@ -8,25 +8,25 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from dicesim.batch import stored
-from dicesim.batch.changes import ONLY_THE_CODE, Change, changes_between
-from dicesim.batch.drift import Twins, named, twins_of
-from dicesim.batch.findings_gate import twins_between
-from dicesim.batch.report import MOST_ROWS
-from dicesim.batch.tolerances import LENGTH_OVER_RATE, EveryFigure
+from dicesim.batch.gate.check_report import MOST_ROWS
+from dicesim.batch.gate.drift import Twins, named, twins_of
+from dicesim.batch.gate.findings_gate import twins_between
+from dicesim.batch.gate.request_changes import ONLY_THE_CODE, Change, changes_between
+from dicesim.batch.gate.tolerances import LENGTH_OVER_RATE, EveryFigure
+from dicesim.batch.store import stored
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.files.outputs import RUN_FILE
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.advice.findings import Found
-from dicesim.studies.figures import Level, described
-from dicesim.studies.options import FilePath
-from dicesim.views import export
-from dicesim.views.blocks import Block
-from dicesim.views.caption import caveat_on
-from dicesim.views.figures import figure, is_rate, places_for, span
-from dicesim.views.sections import Section, as_markdown, as_text
+from dicesim.studies.plan.options import FilePath
+from dicesim.studies.results.findings import Found
+from dicesim.studies.results.rows import Level, described
+from dicesim.views.formats import export
+from dicesim.views.formats.sections import Section, as_markdown, as_text
+from dicesim.views.tables.blocks import Block
+from dicesim.views.text.caption import caveat_on
+from dicesim.views.text.number_format import figure, is_rate, places_for, span
 
 _CONFIDENCE = 0.95  # that all of a result's intervals hold
 _MAIN = ("win_rate", "probability")  # never crowded out by other figures
@@ -85,7 +85,7 @@ class Diff:
 
     def save_xlsx(self, path: FilePath) -> None:
         """Write `table` as a workbook."""
-        from dicesim.views import workbook  # openpyxl is slow to import
+        from dicesim.views.formats import workbook  # openpyxl is slow to import
 
         workbook.save(
             path,

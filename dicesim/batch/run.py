@@ -6,21 +6,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dicesim.batch import gate, owners
-from dicesim.batch.checkpoint import Checkpoint, workroom
-from dicesim.batch.discovery import Paths
-from dicesim.batch.experiment import Experiment, read_experiments
-from dicesim.batch.stored import Stored, StoredFindings, texts_of
+from dicesim.batch.experiments.discovery import Paths
+from dicesim.batch.experiments.experiment import Experiment, read_experiments
+from dicesim.batch.gate import judging
+from dicesim.batch.store import owners
+from dicesim.batch.store.checkpoint import Checkpoint, workroom
+from dicesim.batch.store.stored import Stored, StoredFindings, texts_of
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.files.writing import replace_together
-from dicesim.studies import kept
-from dicesim.studies.advice.findings import Findings
-from dicesim.studies.options import Count, FilePath
-from dicesim.studies.playing import Means
-from dicesim.studies.result import Result
-from dicesim.studies.running import play_study, warn_of
-from dicesim.studies.showing import result_of
+from dicesim.studies.plan.options import Count, FilePath
+from dicesim.studies.results.findings import Findings
+from dicesim.studies.results.result import Result
+from dicesim.studies.results.showing import result_of
+from dicesim.studies.run import game_log
+from dicesim.studies.run.driver import play_study, warn_of
+from dicesim.studies.run.playing import Means
 
 
 class Ran(NamedTuple):
@@ -91,7 +92,7 @@ def _claim_outputs(experiment: Experiment, folder: Path, keep: bool | FilePath) 
         raise InputError(f"{experiment.file}: {experiment.inquiry.name} keeps no games.")
     if keep and experiment.study.requests[0].exact:
         raise InputError(f"{experiment.file}: exact odds have no games to keep.")
-    kept.claim(keep)
+    game_log.claim(keep)
     if experiment.plot:
         guard.claim(experiment.plot, outputs.PLOT)
     if experiment.inquiry:
@@ -123,7 +124,7 @@ def _run(experiment: Experiment, out: Path, keep: bool | FilePath, means: Means)
     result = result_of(found, games, study.game)
     if experiment.plot:
         result.save_plot(experiment.plot)
-    later = [note for note in found.notes if note not in told] + gate.forewarnings(experiment)
+    later = [note for note in found.notes if note not in told] + judging.forewarnings(experiment)
     warn_of(f"{experiment.name}: {note}" for note in later)
     return Ran(experiment, result, folder, sum(tally.games for tally in found.tallies), reused)
 
@@ -139,6 +140,6 @@ def _inquire(experiment: Experiment, out: Path, means: Means) -> Ran:
     result = Findings(found)
     if experiment.plot:
         result.save_plot(experiment.plot, show=experiment.show)
-    judged, _ = gate.judge_findings(found, None, experiment)  # Only now can a slip be seen.
-    warn_of(f"{experiment.name}: {note}" for note in gate.missed_targets(judged))
+    judged, _ = judging.judge_findings(found, None, experiment)  # Only now can a slip be seen.
+    warn_of(f"{experiment.name}: {note}" for note in judging.missed_targets(judged))
     return Ran(experiment, result, folder, experiment.inquiry.ledger.games, 0)

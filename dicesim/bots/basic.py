@@ -1,9 +1,9 @@
 """The two bots that know nothing of the game, and are compiled into its loop."""
 
-from dicesim.engine.contract import Bot, Packed, State
-from dicesim.engine.kernels import kernel
-from dicesim.engine.moves import Moves, move_at
-from dicesim.engine.streams import Stream, below
+from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.game.contract import Bot, Packed, State
+from dicesim.engine.game.moves import Moves, move_at
+from dicesim.engine.kernel.streams import Stream, below
 
 
 @kernel

@@ -11,14 +11,14 @@ from dicesim.bots import written
 from dicesim.bots.basic import IDLE, RANDOM
 from dicesim.bots.search import MAX_PLAYOUTS, search
 from dicesim.bots.sloppy import sloppy
-from dicesim.engine import loading
-from dicesim.engine.assembly import name_of
-from dicesim.engine.compiling.reach import is_designers, reached_from
-from dicesim.engine.contract import Bot, Machine
-from dicesim.engine.dice import shuffle
-from dicesim.engine.minds import Choice, Mind
-from dicesim.engine.names import look_up
-from dicesim.engine.rules import Rules
+from dicesim.engine.backend.bot_calls import Choice, Mind
+from dicesim.engine.backend.compiling.reach import is_designers, reached_from
+from dicesim.engine.game import loading
+from dicesim.engine.game.assembly import name_of
+from dicesim.engine.game.contract import Bot, Machine
+from dicesim.engine.game.names import look_up
+from dicesim.engine.kernel.dice import shuffle
+from dicesim.engine.rules.model import Rules
 from dicesim.errors import InputError, quoted, unknown
 from dicesim.files.numbers import parse_count, refuse_two_way
 

@@ -16,17 +16,17 @@ from typing import Any
 import numpy as np
 
 from dicesim.bots import tree as trees
-from dicesim.engine.bitsets import highest
-from dicesim.engine.contract import NOBODY, Packed, Play, State
-from dicesim.engine.kernels import inlined, kernel
-from dicesim.engine.memory import copy
-from dicesim.engine.minds import Mind, table_around
-from dicesim.engine.moves import Moves, move_at
-from dicesim.engine.outcome import LOST, WON, Outcome, sharers
-from dicesim.engine.records import Array, Record, array, dtype_of
-from dicesim.engine.steps import build_steps, endless, nothing_hidden, outcome_of
-from dicesim.engine.streams import Stream, below, bits, mix, open_at, rekey
-from dicesim.engine.words import add
+from dicesim.engine.backend.bot_calls import Mind, table_around
+from dicesim.engine.backend.decorators import inlined, kernel
+from dicesim.engine.backend.int64 import add
+from dicesim.engine.backend.memory import copy
+from dicesim.engine.game.contract import NOBODY, Packed, Play, State
+from dicesim.engine.game.moves import Moves, move_at
+from dicesim.engine.game.outcome import LOST, WON, Outcome, sharers
+from dicesim.engine.kernel.bitsets import highest
+from dicesim.engine.kernel.records import Array, Record, array, dtype_of
+from dicesim.engine.kernel.streams import Stream, below, bits, mix, open_at, rekey
+from dicesim.engine.play.steps import build_steps, endless, nothing_hidden, outcome_of
 
 MAX_PLAYOUTS = 1_000_000
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from dicesim.bots.basic import any_move
-from dicesim.engine.contract import Packed, State
-from dicesim.engine.dice import happens
-from dicesim.engine.kernels import inlined
-from dicesim.engine.minds import Mind, table_around
-from dicesim.engine.moves import Moves
-from dicesim.engine.streams import Stream
+from dicesim.engine.backend.bot_calls import Mind, table_around
+from dicesim.engine.backend.decorators import inlined
+from dicesim.engine.game.contract import Packed, State
+from dicesim.engine.game.moves import Moves
+from dicesim.engine.kernel.dice import happens
+from dicesim.engine.kernel.streams import Stream
 
 
 def sloppy(name: str, slips: float, inner: Mind) -> Mind:

@@ -5,12 +5,12 @@ Nodes lie in a hash table under their parent, seat and move, so any number of mo
 
 import math
 
-from dicesim.engine.bitsets import highest, lowest, without_lowest
-from dicesim.engine.kernels import kernel
-from dicesim.engine.moves import Moves
-from dicesim.engine.records import Array, Record, array
-from dicesim.engine.streams import Stream, below, mix
-from dicesim.engine.words import add, multiply
+from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.backend.int64 import add, multiply
+from dicesim.engine.game.moves import Moves
+from dicesim.engine.kernel.bitsets import highest, lowest, without_lowest
+from dicesim.engine.kernel.records import Array, Record, array
+from dicesim.engine.kernel.streams import Stream, below, mix
 
 ROOT = -1
 MAX_DEPTH = 64

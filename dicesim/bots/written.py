@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 
 from dicesim.bots.basic import INLINE
-from dicesim.engine import adapters, answers, loading
-from dicesim.engine.compiling.reach import is_designers
-from dicesim.engine.contract import Bot, Packed, State
-from dicesim.engine.definition import check_function
-from dicesim.engine.kernels import inlined
-from dicesim.engine.memory import clear, is_checked
-from dicesim.engine.minds import Mind
-from dicesim.engine.moves import Moves, has_bans, is_offered, move_at
-from dicesim.engine.places import SourceLine
-from dicesim.engine.plain import memory_of
-from dicesim.engine.records import MAX_RECORD_BYTES, Record, allocate, dtype_of
-from dicesim.engine.retyping import View, seen_as
-from dicesim.engine.rules import Rules
-from dicesim.engine.streams import Stream
+from dicesim.engine.backend import return_checks
+from dicesim.engine.backend.bot_calls import Mind
+from dicesim.engine.backend.compiling.reach import is_designers
+from dicesim.engine.backend.decorators import inlined
+from dicesim.engine.backend.memory import clear, is_checked
+from dicesim.engine.backend.retyping import View, seen_as
+from dicesim.engine.game import adapters, loading
+from dicesim.engine.game.contract import Bot, Packed, State
+from dicesim.engine.game.definition import check_function
+from dicesim.engine.game.moves import Moves, has_bans, is_offered, move_at
+from dicesim.engine.game.source_lines import SourceLine
+from dicesim.engine.kernel.python_proxies import memory_of
+from dicesim.engine.kernel.records import MAX_RECORD_BYTES, Record, allocate, dtype_of
+from dicesim.engine.kernel.streams import Stream
+from dicesim.engine.rules.model import Rules
 from dicesim.errors import InputError
 
 _USUAL = "state, rules, moves, luck"
@@ -104,7 +105,7 @@ def _build(function: Callable[..., int], checked: bool) -> Callable[..., int]:
         clear(room.scratch)
         seen = seen_as(state, to_read), seen_as(rules, to_read), seen_as(moves, to_read)
         own = seen_as(luck, to_write), seen_as(table, to_read), seen_as(room, to_write)
-        move = answers.whole(call(seen[0], seen[1], seen[2], own[0], own[1], own[2]))
+        move = return_checks.whole(call(seen[0], seen[1], seen[2], own[0], own[1], own[2]))
         if is_sure:
             return move
         if has_bans(moves) and not is_offered(moves, move):

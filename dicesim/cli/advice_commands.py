@@ -1,7 +1,7 @@
 """The commands that go on from who wins to why, and to what to change."""
 
 import dicesim
-from dicesim.cli import options as o
+from dicesim.cli import flags as o
 from dicesim.cli import output
 
 

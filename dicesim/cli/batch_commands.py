@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import dicesim
-from dicesim.cli import options as o
+from dicesim.cli import flags as o
 from dicesim.cli import output
 from dicesim.files.guard import was_written
 
@@ -22,7 +22,7 @@ def run(
 ) -> None:
     """Play experiments and store their results. An interrupted run goes on where it stopped."""
     from dicesim.batch.run import run_each
-    from dicesim.studies.playing import Means
+    from dicesim.studies.run.playing import Means
 
     output.draw_without_windows()
     started = time.perf_counter()

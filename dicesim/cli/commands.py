@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import dicesim
-from dicesim.cli import options as o
+from dicesim.cli import flags as o
 from dicesim.cli import output
 from dicesim.errors import BrokenGame
 from dicesim.files.guard import was_written

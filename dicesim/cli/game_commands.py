@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import dicesim
-from dicesim.cli import options as o
+from dicesim.cli import flags as o
 from dicesim.cli import output
 
 

@@ -101,10 +101,10 @@ class Outlet:
 
 def _table_named(name: str, kind: str | None, given: dict[str, Any]) -> str:
     if "budget" not in given:
-        from dicesim.studies.running import table_named
+        from dicesim.studies.run.driver import table_named
 
         return table_named(name, kind, given)
-    from dicesim.studies.advice.catalogue import STUDIES
+    from dicesim.studies.registry import STUDIES
 
     return STUDIES[str(kind)].table_named(name)
 

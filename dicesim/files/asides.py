@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 
 from dicesim.errors import InputError, quoted
-from dicesim.files.cells import DASHES, Line, Unreadable, Value, plain_words, text_of
 from dicesim.files.columns import Column
 from dicesim.files.headers import Header
 from dicesim.files.numbers import readings
+from dicesim.files.sheet_cells import DASHES, Line, Unreadable, Value, plain_words, text_of
 
 _TOTAL = (
     "(grand |sub[ -]?)?(totals?|sums?)|averages?|avg|mean|median|"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from dicesim.errors import InputError, quoted
-from dicesim.files.cells import DASHES, Percentage, Value, text_of
 from dicesim.files.numbers import could_be, readings
+from dicesim.files.sheet_cells import DASHES, Percentage, Value, text_of
 
 # What a spreadsheet's arithmetic may be off by: a share of the number, or else this much.
 _RELATIVE_NOISE, _NOISE = Decimal("1e-14"), Decimal("1e-9")

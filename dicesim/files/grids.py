@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.cells import Line, Unreadable, cell_name, of_text, plain_words
+from dicesim.files.sheet_cells import Line, Unreadable, cell_name, of_text, plain_words
 from dicesim.files.text import MAX_FILE_BYTES, decode, file_and_sheet, read_bytes
 from dicesim.files.workbooks import sheets_in
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicesim.errors import InputError, Problems, quoted, unknown
-from dicesim.files.cells import Line, plain_words, text_of
 from dicesim.files.columns import Column
 from dicesim.files.grids import Grid, grids_of, only_sheet
+from dicesim.files.sheet_cells import Line, plain_words, text_of
 
 _LINES_ABOVE_HEADER = 50
 _LISTED_HEADINGS = 30

@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ET
 import zipfile
 from collections.abc import Iterator
 
-from dicesim.files.cells import MAX_COLUMNS, NO_STORED_VALUE, Percentage, Value, of_text
+from dicesim.files.sheet_cells import MAX_COLUMNS, NO_STORED_VALUE, Percentage, Value, of_text
 from dicesim.files.xlsx import Merges, Rows
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (

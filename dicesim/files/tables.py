@@ -8,9 +8,9 @@ from pathlib import Path
 
 from dicesim.errors import InputError, Problems, quoted
 from dicesim.files.asides import Asides
-from dicesim.files.cells import Continued, Line, Unreadable, Value, cell_name, text_of
 from dicesim.files.columns import Column, decimal_mark, is_blank, number_in, numbers_in
 from dicesim.files.headers import Header, as_key, find_header, note_slips
+from dicesim.files.sheet_cells import Continued, Line, Unreadable, Value, cell_name, text_of
 from dicesim.files.text import read_bytes
 
 _MOST_ASIDES = 10_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dicesim.errors import InputError
 from dicesim.files import ods, xlsx
-from dicesim.files.cells import MAX_COLUMNS, Continued, Line, Value
+from dicesim.files.sheet_cells import MAX_COLUMNS, Continued, Line, Value
 
 _MAX_UNPACKED_BYTES = 50_000_000
 _MAX_SHEET_ROWS = 100_000

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from dicesim.files.cells import (
+from dicesim.files.sheet_cells import (
     MAX_COLUMNS,
     NO_STORED_VALUE,
     Line,

@@ -13,11 +13,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from dicesim.engine import loading
-from dicesim.engine.assembly import assemble, name_of
-from dicesim.engine.contract import Machine
-from dicesim.engine.definition import Game
-from dicesim.engine.names import look_up
+from dicesim.engine.game import loading
+from dicesim.engine.game.assembly import assemble, name_of
+from dicesim.engine.game.contract import Machine
+from dicesim.engine.game.definition import Game
+from dicesim.engine.game.names import look_up
 from dicesim.errors import InputError, quoted
 
 ENTRY_POINTS = "dicesim.games"

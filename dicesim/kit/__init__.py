@@ -9,7 +9,9 @@ piles `hand`, which holds 5, 2 and 5, and `dice` and `units`, which are empty, a
 import importlib
 from types import ModuleType
 
-from dicesim.engine.contract import (
+from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.backend.memory import clear, copy
+from dicesim.engine.game.contract import (
     AGAIN,
     ATTACKER,
     BOTH,
@@ -18,18 +20,16 @@ from dicesim.engine.contract import (
     NOBODY,
     Bot,
 )
-from dicesim.engine.definition import Game
-from dicesim.engine.dice import happens, pick, reroll, roll_face, roll_many, shuffle
-from dicesim.engine.kernels import kernel
-from dicesim.engine.memory import clear, copy
-from dicesim.engine.moves import NO_FEATURE, Moves, banned, offer
-from dicesim.engine.narration import tell
-from dicesim.engine.outcome import DREW, LOST, STILL_IN, WON, Outcome, highest_score_wins
-from dicesim.engine.piles import count, draw, put, put_blank, sort, take
-from dicesim.engine.records import Array, Pile, Record, array, new, pile
-from dicesim.engine.rule_tables import table
-from dicesim.engine.rules import Rules, rule
-from dicesim.engine.streams import Stream, below, next_turn, roll
+from dicesim.engine.game.definition import Game
+from dicesim.engine.game.moves import NO_FEATURE, Moves, banned, offer
+from dicesim.engine.game.outcome import DREW, LOST, STILL_IN, WON, Outcome, highest_score_wins
+from dicesim.engine.kernel.dice import happens, pick, reroll, roll_face, roll_many, shuffle
+from dicesim.engine.kernel.piles import count, draw, put, put_blank, sort, take
+from dicesim.engine.kernel.records import Array, Pile, Record, array, new, pile
+from dicesim.engine.kernel.streams import Stream, below, next_turn, roll
+from dicesim.engine.replay.narration import tell
+from dicesim.engine.rules.data_tables import table
+from dicesim.engine.rules.model import Rules, rule
 from dicesim.kit import bits as bits
 from dicesim.kit import custom as custom
 

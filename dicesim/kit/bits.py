@@ -1,6 +1,8 @@
 """For speed: sets of the numbers 0 to 63 held in one integer, and several dice from one draw."""
 
-from dicesim.engine.bitsets import (
+from dicesim.engine.backend.int64 import either, shift_left
+from dicesim.engine.game.moves import offer_each, offer_if
+from dicesim.engine.kernel.bitsets import (
     CAPACITY,
     has,
     highest,
@@ -13,9 +15,8 @@ from dicesim.engine.bitsets import (
     size,
     without_lowest,
 )
-from dicesim.engine.dice import any_of
-from dicesim.engine.moves import offer_each, offer_if
-from dicesim.engine.streams import (
+from dicesim.engine.kernel.dice import any_of
+from dicesim.engine.kernel.streams import (
     OUTCOMES_PER_HALF,
     below_from,
     bits,
@@ -24,7 +25,6 @@ from dicesim.engine.streams import (
     rekey,
     roll_from,
 )
-from dicesim.engine.words import either, shift_left
 
 __all__ = [
     "CAPACITY",

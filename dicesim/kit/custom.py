@@ -1,15 +1,15 @@
 """For a game that reads its own files, packs its own rules or tells its own story."""
 
-from dicesim.engine.changes import rules_with
-from dicesim.engine.contract import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, Lineup, who_stands
-from dicesim.engine.kernels import subroutine
-from dicesim.engine.names import is_file, look_up
-from dicesim.engine.narration import Narrator, Rows, event
-from dicesim.engine.packing import pack
-from dicesim.engine.plain import plain
-from dicesim.engine.rules import DataFile, idle_notes
-from dicesim.engine.scenes import Board, Frame, Place, Scene, Spot
-from dicesim.engine.tasks import Task, push, seat_on_top, top
+from dicesim.engine.backend.decorators import subroutine
+from dicesim.engine.game.contract import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, Lineup, who_stands
+from dicesim.engine.game.names import is_file, look_up
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.tasks import Task, push, seat_on_top, top
+from dicesim.engine.replay.narration import Narrator, Rows, event
+from dicesim.engine.replay.scenes import Board, Frame, Place, Scene, Spot
+from dicesim.engine.rules.model import DataFile, idle_notes
+from dicesim.engine.rules.packing import pack
+from dicesim.engine.rules.resolve import rules_with
 from dicesim.errors import InputError, Problems, quoted, unknown
 from dicesim.files.columns import Column
 from dicesim.files.grids import read_cells

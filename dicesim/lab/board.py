@@ -4,13 +4,13 @@ import html
 from collections.abc import Iterator
 
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.advice.claims import names_of, subjects_of
-from dicesim.studies.figures import Level
-from dicesim.studies.showing import caption_of
-from dicesim.studies.study import Study
-from dicesim.studies.tables import fair_share
-from dicesim.studies.tallied import unfinished_notes
-from dicesim.views.figures import figure, is_rate, places_for
+from dicesim.studies.plan.study import Study
+from dicesim.studies.results.claims import names_of, subjects_of
+from dicesim.studies.results.game_tables import fair_share
+from dicesim.studies.results.rows import Level
+from dicesim.studies.results.showing import caption_of
+from dicesim.studies.results.tallied import unfinished_notes
+from dicesim.views.text.number_format import figure, is_rate, places_for
 
 _MOST_ROWS = 12
 _SUMMARY = ("first_seat_edge", "draw_rate", "unfinished_rate", "mean_length")

@@ -6,11 +6,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from dicesim.engine.rule_tables import bounds_of
+from dicesim.engine.rules.data_tables import bounds_of
 from dicesim.files.toml import parse_value
-from dicesim.studies.advice.knobs import Knob
-from dicesim.studies.options import one_of
-from dicesim.views.settings import as_typed
+from dicesim.studies.plan.knobs import Knob
+from dicesim.studies.plan.options import one_of
+from dicesim.views.text.settings import as_typed
 
 _MOST_STEPS = 100  # of a slider, unless the rule's own value is larger
 _LEAST_REACH = 10

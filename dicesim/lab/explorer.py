@@ -6,20 +6,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dicesim.engine.changes import Changes
-from dicesim.engine.names import look_up
+from dicesim.engine.game.names import look_up
+from dicesim.engine.rules.resolve import Changes
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.games import GameOption, find_game
 from dicesim.lab.board import board_of
 from dicesim.lab.worker import Update, Worker
-from dicesim.studies import options
-from dicesim.studies.advice.knobs import Knob, knobs_of, picked
-from dicesim.studies.options import Bots, Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.patch import patch_of
-from dicesim.studies.result import Result
-from dicesim.studies.showing import result_of
-from dicesim.studies.study import Study
+from dicesim.studies.plan import options
+from dicesim.studies.plan.knobs import Knob, knobs_of, picked
+from dicesim.studies.plan.options import Bots, Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.plan.rules_patch import patch_of
+from dicesim.studies.plan.study import Study
+from dicesim.studies.results.result import Result
+from dicesim.studies.results.showing import result_of
 
 if TYPE_CHECKING:
     from types import ModuleType

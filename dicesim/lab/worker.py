@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from dicesim.engine.runner import Threads
+from dicesim.engine.play.runner import Threads
 from dicesim.errors import InputError
 from dicesim.stats.stopping import in_whole_rotations
-from dicesim.studies.cells import rotation_of
-from dicesim.studies.study import Study
+from dicesim.studies.plan.cells import rotation_of
+from dicesim.studies.plan.study import Study
 
 _FIRST_SHARE, _FEWEST_GAMES = 400, 12  # The first estimate has this part of the usual games.
 _GROWTH = 3

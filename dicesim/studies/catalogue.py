@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from dicesim.bots.choosing import bot_names
-from dicesim.engine.contract import Machine
-from dicesim.engine.rules_file import rules_file
+from dicesim.engine.game.contract import Machine
+from dicesim.engine.rules.to_toml import rules_file
 from dicesim.errors import InputError, ResultWarning
 from dicesim.games import GameOption, find_game, game_names
-from dicesim.studies.options import RulesOption, SetOption
-from dicesim.studies.request import rules_of
-from dicesim.studies.result import Tables
-from dicesim.views import export
+from dicesim.studies.plan.options import RulesOption, SetOption
+from dicesim.studies.plan.request import rules_of
+from dicesim.studies.results.result import Tables
+from dicesim.views.formats import export
 
 
 def list_games() -> pd.DataFrame:

@@ -1,9 +1,9 @@
 """How does one fight end?"""
 
 from dicesim.games import GameOption
-from dicesim.studies.options import Count, FilePath, RulesOption, SetOption
-from dicesim.studies.result import Result
-from dicesim.studies.running import run_study
+from dicesim.studies.plan.options import Count, FilePath, RulesOption, SetOption
+from dicesim.studies.results.result import Result
+from dicesim.studies.run.driver import run_study
 
 
 def combat(

@@ -9,29 +9,30 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from dicesim.engine.changes import Changes
-from dicesim.engine.contract import Machine
-from dicesim.engine.definition import Game
-from dicesim.engine.loading import is_code_file
-from dicesim.engine.pairs import PairedCell, PairedTally
-from dicesim.engine.runner import Crew
+from dicesim.engine.game.contract import Machine
+from dicesim.engine.game.definition import Game
+from dicesim.engine.game.loading import is_code_file
+from dicesim.engine.play.pairs import PairedCell, PairedTally
+from dicesim.engine.play.runner import Crew
+from dicesim.engine.rules.resolve import Changes
 from dicesim.errors import InputError
 from dicesim.files.guard import guarding
 from dicesim.files.toml import parse_value
 from dicesim.games import GameOption, find_game
-from dicesim.studies import kept, options
-from dicesim.studies.cells import Labels
-from dicesim.studies.differences import Differences
-from dicesim.studies.options import Bots, Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.playing import Playing
-from dicesim.studies.result import Makers, Result
-from dicesim.studies.running import take_means, warn_of
-from dicesim.studies.showing import caption_of
-from dicesim.studies.study import Study
-from dicesim.studies.tables import table_names
-from dicesim.studies.tallied import Tallied, are_alike, idle_note, unfinished_notes
-from dicesim.views.caption import Caption
-from dicesim.views.settings import differing
+from dicesim.studies.plan import options
+from dicesim.studies.plan.cells import Labels
+from dicesim.studies.plan.options import Bots, Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.plan.study import Study
+from dicesim.studies.results.differences import Differences
+from dicesim.studies.results.game_tables import table_names
+from dicesim.studies.results.result import Makers, Result
+from dicesim.studies.results.showing import caption_of
+from dicesim.studies.results.tallied import Tallied, are_alike, idle_note, unfinished_notes
+from dicesim.studies.run import game_log
+from dicesim.studies.run.driver import take_means, warn_of
+from dicesim.studies.run.playing import Playing
+from dicesim.views.text.caption import Caption
+from dicesim.views.text.settings import differing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -85,7 +86,7 @@ def compare(
 def _run_comparison(given: dict[str, Any]) -> Result:
     means, keep_games = take_means(given), given.pop("keep_games")
     with guarding():
-        kept.claim(keep_games)
+        game_log.claim(keep_games)
         comparison = _Comparison(given)
         told = warn_of(comparison.notes)
         with means.crew() as crew:
@@ -179,7 +180,7 @@ class _Comparison:
     def play(self, crew: Crew, progress: bool | None, keep_games: bool | FilePath) -> Makers:
         request = min(self._before.requests[0], self._after.requests[0], key=lambda r: r.games or 0)
         labels = [*self._before.tallied.points[0].labels, *self._after.tallied.points[0].labels]
-        with kept.keeping(keep_games, request, labels) as rows:
+        with game_log.keeping(keep_games, request, labels) as rows:
 
             def listen(job: Any, chunk: range, twins: Any) -> None:
                 if rows:
@@ -246,7 +247,7 @@ class _Comparison:
 
 
 def _draw(frame: Any, caption: Caption, ax: "Axes | None", show: str) -> "Axes":
-    from dicesim.views import plots  # matplotlib is slow to import
+    from dicesim.views.plots import rate_plots  # matplotlib is slow to import
 
     table: pd.DataFrame = frame(show)
-    return plots.differences(ax, show, table, caption)
+    return rate_plots.differences(ax, show, table, caption)

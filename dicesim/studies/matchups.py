@@ -1,9 +1,9 @@
 """Which entrant beats which?"""
 
 from dicesim.games import GameOption
-from dicesim.studies.options import Bots, Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.result import Result
-from dicesim.studies.running import run_study
+from dicesim.studies.plan.options import Bots, Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.results.result import Result
+from dicesim.studies.run.driver import run_study
 
 
 def matchups(

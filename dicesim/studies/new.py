@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dicesim.errors import InputError, quoted
 from dicesim.files.writing import explained, replace_together
-from dicesim.studies.options import FilePath
+from dicesim.studies.plan.options import FilePath
 
 # By the name of its template. `$module` is the game's name, as Python would have it.
 _FILES = {

@@ -6,16 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from dicesim.engine import loading
+from dicesim.engine.game import loading
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
 from dicesim.games import GameOption, find_game
-from dicesim.studies.cells import unused_notes
-from dicesim.studies.options import Count, FilePath, RulesOption, SetOption
-from dicesim.studies.request import rules_of
-from dicesim.studies.result import Tables
-from dicesim.studies.running import warn_of
-from dicesim.views import blocks, screen
+from dicesim.studies.plan.cells import unused_notes
+from dicesim.studies.plan.options import Count, FilePath, RulesOption, SetOption
+from dicesim.studies.plan.request import rules_of
+from dicesim.studies.results.result import Tables
+from dicesim.studies.run.driver import warn_of
+from dicesim.views.formats import screen
+from dicesim.views.tables import blocks
 
 _HIGHEST_FACE = 1_000
 

@@ -1,10 +1,10 @@
 """How do the results move as rules are varied?"""
 
 from dicesim.games import GameOption
-from dicesim.studies.grid import VaryOption
-from dicesim.studies.options import Bots, Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.result import Result
-from dicesim.studies.running import run_study
+from dicesim.studies.plan.grid import VaryOption
+from dicesim.studies.plan.options import Bots, Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.results.result import Result
+from dicesim.studies.run.driver import run_study
 
 
 def sweep(

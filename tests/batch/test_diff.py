@@ -6,10 +6,10 @@ import pytest
 
 import dicesim
 from dicesim.batch.diff import Compared, figures_block
-from dicesim.batch.drift import Place, Twins
-from dicesim.engine.cell import Cell
+from dicesim.batch.gate.drift import Place, Twins
+from dicesim.engine.play.cell import Cell
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.figures import Figure
+from dicesim.studies.results.rows import Figure
 from tests.conftest import FOUR_COUNTRIES
 
 

@@ -14,8 +14,8 @@ import pandas as pd
 import pytest
 
 import dicesim
-from dicesim.batch import checkpoint
-from dicesim.engine.cell import Cell
+from dicesim.batch.store import checkpoint
+from dicesim.engine.play.cell import Cell
 from tests.conftest import FOUR_COUNTRIES
 from tests.processes import python
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import dicesim
-from dicesim.studies.tables import table_names
+from dicesim.studies.results.game_tables import table_names
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 STUDIES = Path(__file__).parent / "format-1-studies"

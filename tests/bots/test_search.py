@@ -7,12 +7,12 @@ import pytest
 
 import dicesim
 from dicesim import kit
-from dicesim.engine.plain import as_data
+from dicesim.engine.kernel.python_proxies import as_data
 from dicesim.games import find_game
 from dicesim.stats import intervals
-from dicesim.studies.cells import table_of
-from dicesim.studies.conformance.positions import copy_of, positions_in, stream
-from dicesim.studies.request import make_request
+from dicesim.studies.plan.cells import table_of
+from dicesim.studies.plan.request import make_request
+from dicesim.studies.verify.positions import copy_of, positions_in, stream
 from tests.kit.race import race
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

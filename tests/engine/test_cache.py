@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import dicesim
-from dicesim.engine.compiling import cache
+from dicesim.engine.backend.compiling import cache
 from tests.processes import python
 
 DUEL = ["-m", "dicesim", "combat", "dice-wars", "hero1", "follower6", "--games", "10"]

@@ -10,8 +10,8 @@ import pytest
 
 import dicesim
 from benchmarks.local_cluster import LocalCluster
-from dicesim.engine import cluster as crew
-from dicesim.engine.tally import Tally
+from dicesim.engine.play import cluster as crew
+from dicesim.engine.play.tally import Tally
 from tests.kit.race import race
 
 DUEL = "dice-wars --entrants sustain,aggro --games 3001"

@@ -4,11 +4,11 @@ import numba
 import numpy as np
 import pytest
 
-from dicesim.engine.compiling.compiler import compile_kernel, entry_point
-from dicesim.engine.moves import Moves, move_at, offer, offer_each
-from dicesim.engine.native import type_of
-from dicesim.engine.plain import plain
-from dicesim.engine.records import Array, Record, array, new
+from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point
+from dicesim.engine.backend.native import type_of
+from dicesim.engine.game.moves import Moves, move_at, offer, offer_each
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import Array, Record, array, new
 
 
 class Purse(Record):

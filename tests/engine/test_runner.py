@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import dicesim
-from dicesim.engine.runner import Job, Threads, play_all
-from dicesim.studies.cells import cells_of
-from dicesim.studies.request import make_request
+from dicesim.engine.play.runner import Job, Threads, play_all
+from dicesim.studies.plan.cells import cells_of
+from dicesim.studies.plan.request import make_request
 
 STUDIES = {
     "duel": lambda **o: dicesim.simulate("dice-wars", entrants="control,aggro", **o),

@@ -7,13 +7,13 @@ import numba
 import pytest
 
 import dicesim
-from dicesim.engine import faults
-from dicesim.engine.compiling.compiler import compile_kernel, entry_point
-from dicesim.engine.compiling.sites import PAST_THE_LIMIT
-from dicesim.engine.loading import run_file
-from dicesim.engine.native import type_of
-from dicesim.engine.plain import as_data, plain
-from dicesim.engine.records import allocate, dtype_of
+from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point
+from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT
+from dicesim.engine.backend.native import type_of
+from dicesim.engine.game.loading import run_file
+from dicesim.engine.kernel.python_proxies import as_data, plain
+from dicesim.engine.kernel.records import allocate, dtype_of
+from dicesim.engine.play import faults
 from tests.engine.small_kernels import kernels_from, source_of
 
 SEEDS = range(int(os.environ.get("DICESIM_KERNEL_SEEDS", 1)))

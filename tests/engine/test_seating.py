@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from dicesim.engine import seating
+from dicesim.engine.play import seating
 
 
 def orders_of(seatings, games):

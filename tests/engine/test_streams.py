@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dicesim.engine import streams
-from dicesim.engine.plain import plain
-from dicesim.engine.records import new
-from dicesim.engine.words import signed
+from dicesim.engine.backend.int64 import signed
+from dicesim.engine.kernel import streams
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import new
 
 LEAST_P = 1e-5
 

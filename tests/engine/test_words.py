@@ -7,11 +7,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicesim.engine import bitsets, words
-from dicesim.engine.compiling.compiler import compile_kernel, entry_point
-from dicesim.engine.native import type_of
-from dicesim.engine.plain import plain
-from dicesim.engine.records import Array, Record, array, new
+from dicesim.engine.backend import int64
+from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point
+from dicesim.engine.backend.native import type_of
+from dicesim.engine.kernel import bitsets
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import Array, Record, array, new
 from tests.processes import python
 
 WORDS = st.integers(-(2**63), 2**63 - 1)
@@ -23,16 +24,16 @@ class Sheet(Record):
 
 
 def work_out(sheet, a, b, places):
-    sheet.answers[0] = words.add(a, b)
-    sheet.answers[1] = words.multiply(a, b)
-    sheet.answers[2] = words.multiply_high(a, b)
-    sheet.answers[3] = words.shift_left(a, places)
-    sheet.answers[4] = words.shift_right(a, places)
+    sheet.answers[0] = int64.add(a, b)
+    sheet.answers[1] = int64.multiply(a, b)
+    sheet.answers[2] = int64.multiply_high(a, b)
+    sheet.answers[3] = int64.shift_left(a, places)
+    sheet.answers[4] = int64.shift_right(a, places)
     sheet.answers[5] = bitsets.size(a)
     sheet.answers[6] = bitsets.lowest(a)
     sheet.answers[7] = bitsets.highest(a)
     sheet.answers[8] = bitsets.nth(a, places % bitsets.size(a))
-    sheet.answers[9] = words.bytes_equal(sheet.row, 3, -1)
+    sheet.answers[9] = int64.bytes_equal(sheet.row, 3, -1)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import dicesim
-from dicesim.engine.cell import Cell
+from dicesim.engine.play.cell import Cell
 from tests.files.workbooks import xlsx
 
 GAME = """\

@@ -8,10 +8,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import dicesim
-from dicesim.engine.rules import Rules
+from dicesim.engine.rules.model import Rules
 from dicesim.games import find_game
-from dicesim.studies.cells import cells_of
-from dicesim.studies.request import make_request
+from dicesim.studies.plan.cells import cells_of
+from dicesim.studies.plan.request import make_request
 
 
 def rules_for(game, **narrowed):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import dicesim
-from dicesim.studies.conformance.checks import CLAIMS
+from dicesim.studies.verify.checks import CLAIMS
 from tests.kit.race import race
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -9,7 +9,7 @@ import pytest
 import dicesim
 from dicesim.games import game_names
 from dicesim.lab.worker import Worker
-from dicesim.studies.study import Study
+from dicesim.studies.plan.study import Study
 from tests.browser import MARKUP
 from tests.conftest import FOUR_COUNTRIES
 from tests.studies.advice.duel import GAME, share

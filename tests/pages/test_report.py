@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import dicesim
-from dicesim.engine.tally import WHOLE_WIN
-from dicesim.studies.advice.claims import Balance
+from dicesim.engine.play.tally import WHOLE_WIN
+from dicesim.studies.results.claims import Balance
 from tests.browser import DESKTOP, MARKUP, PHONE, opened
 from tests.studies.advice.duel import GAME, share
 

@@ -162,25 +162,36 @@ class DiceForgeRules(Rules):
     hammer: Hammer = Hammer()
     stack_per_player: bool = rule(
         True,
-        "Assumed: whether a stack has a card for each player, as the set-up table prints it. "
+        "whether a stack has a card for each player, as the set-up table prints it. "
         f"If not, it has stack_size cards, or {FIXED_STACK}",
+        assumed=True,
     )
-    drop_gold6: bool = rule(False, "Assumed: whether two players always play without the 6G")
-    triple_split: bool = rule(False, "Assumed: whether an x3 beside a choice gives three choices")
+    drop_gold6: bool = rule(False, "whether two players always play without the 6G", assumed=True)
+    triple_split: bool = rule(
+        False, "whether an x3 beside a choice gives three choices", assumed=True
+    )
     mirror_no_chain: bool = rule(
-        False, "Assumed: whether a rival's mirror leaves the roller's own dice closed to a mirror"
+        False,
+        "whether a rival's mirror leaves the roller's own dice closed to a mirror",
+        assumed=True,
     )
-    mirror_distinct: bool = rule(False, "Assumed: whether two mirrors must copy different dice")
+    mirror_distinct: bool = rule(
+        False, "whether two mirrors must copy different dice", assumed=True
+    )
     mirror_snapshot: bool = rule(
-        False, "Assumed: whether a mirror sees the face that was rolled, not one forged since"
+        False, "whether a mirror sees the face that was rolled, not one forged since", assumed=True
     )
     convert_per_unit: bool = rule(
-        False, "Assumed: whether Sentinel and Cyclops may convert part of what a die gives"
+        False, "whether Sentinel and Cyclops may convert part of what a die gives", assumed=True
     )
-    typhon_at_end: bool = rule(False, "Assumed: whether Typhon counts forgings at the end")
-    cerberus_stack: bool = rule(False, "Assumed: whether a roll may take several Cerberus tokens")
+    typhon_at_end: bool = rule(False, "whether Typhon counts forgings at the end", assumed=True)
+    cerberus_stack: bool = rule(
+        False, "whether a roll may take several Cerberus tokens", assumed=True
+    )
     tiebreak: bool = rule(
-        False, "Assumed: whether a tie goes to most forgings, cards, resources, then the first seat"
+        False,
+        "whether a tie goes to most forgings, cards, resources, then the first seat",
+        assumed=True,
     )
     pools: dict[str, PoolRow] = table("data/pools.csv", "The Sanctuary's pools", most=MAX_KINDS)
     faces: dict[str, FaceRow] = table(

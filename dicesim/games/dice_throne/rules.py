@@ -9,7 +9,7 @@ MAX_CP, MAX_ATTEMPTS = 30, 5
 
 
 def _assumed(text: str) -> Any:
-    return rule(False, f"Assumed: {text}")
+    return rule(False, text, assumed=True)
 
 
 class DiceThroneRules(Rules):

@@ -64,19 +64,21 @@ class DiceWarsRules(Rules):
         None, "Turns after which the teams dissolve; unset, they last", 0, 10_000, " = 12"
     )
     match: Literal["at-or-under", "exact"] = rule(
-        "at-or-under", "Assumed: which cards match a die, for the forced play and for starvation"
+        "at-or-under",
+        "which cards match a die, for the forced play and for starvation",
+        assumed=True,
     )
     weaker_attacker: Literal["destroyed", "survives"] = rule(
-        "destroyed", "Assumed: what becomes of an attacker that is weaker than its target"
+        "destroyed", "what becomes of an attacker that is weaker than its target", assumed=True
     )
     shield_overflow: bool = rule(
-        False, "Assumed: whether the strength left after breaking a Shield goes on to the unit"
+        False, "whether the strength left after breaking a Shield goes on to the unit", assumed=True
     )
     summoning_sickness: bool = rule(
-        False, "Assumed: whether a unit must wait for its next turn before it attacks"
+        False, "whether a unit must wait for its next turn before it attacks", assumed=True
     )
     shield_stops_aggro: bool = rule(
-        False, "Assumed: whether Aggro destroys a shielded unit's Shield instead of the unit"
+        False, "whether Aggro destroys a shielded unit's Shield instead of the unit", assumed=True
     )
     powers: Powers = Powers()
     decks: dict[str, OwnDeck] = rule(

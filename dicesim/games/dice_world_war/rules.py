@@ -25,17 +25,19 @@ class WorldWarRules(Rules):
     dice: int = rule(3, "Dice that each side rolls in a clash", 1, MAX_DICE)
     die_sides: int = rule(6, "Sides of each die", 2, 100)
     whole_units: bool = rule(
-        False, "Assumed: whether classic mode rounds a population down to whole units"
+        False, "whether classic mode rounds a population down to whole units", assumed=True
     )
     sea_rivals: int = rule(
         3,
-        "Assumed: how many of the nearest nations one with no land border may attack",
+        "how many of the nearest nations one with no land border may attack",
         1,
         MAX_COUNTRIES,
+        assumed=True,
     )
     defender: Literal["by-nation", "by-borders"] = rule(
         "by-nation",
-        "Assumed: whether rivals on land have equal chances, or one for each shared border",
+        "whether rivals on land have equal chances, or one for each shared border",
+        assumed=True,
     )
     world: DataFile = rule(
         None,

@@ -83,7 +83,7 @@ class EmpireRules(Rules):
     capital_terrain: str = rule("Plains", "On which a Capital is founded")
     first_unit: str = rule("Infantry", "With which a Capital is founded")
     capital_distance: int = rule(
-        3, "Assumed: the fewest steps between Capitals. 2 is the other reading", 1, 12
+        3, "the fewest steps between Capitals. 2 is the other reading", 1, 12, assumed=True
     )
     capital_yield: int = rule(6, "Gold and Food from a Capital in each turn", 0, 100)
     max_each: int = rule(3, "The most units of one kind that a player owns", 1, MAX_EACH)
@@ -100,10 +100,10 @@ class EmpireRules(Rules):
     max_rounds: int = rule(100, "After which a game with no limit is unfinished", 1, MAX_ROUNDS)
     peace: bool = rule(True, "Whether peace is voted on when a round ends")
     capital_tile_pays: bool = rule(
-        False, "Assumed: whether the Capital's tile also pays 1 of its resource"
+        False, "whether the Capital's tile also pays 1 of its resource", assumed=True
     )
     fallen_cannot_win: bool = rule(
-        False, "Assumed: whether a player whose Capital bears a rival's flag cannot win"
+        False, "whether a player whose Capital bears a rival's flag cannot win", assumed=True
     )
     terrain: dict[str, TerrainRow] = table(
         "data/terrain.csv", "Partly placeholders", most=MAX_TERRAINS, placeholder=True

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import jinja2
 
-from dicesim.views.screen import printable
+from dicesim.views.formats.screen import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 
 
 def picture_of(draw: Callable[[], "Axes"]) -> Picture:
-    from dicesim.views import canvas  # matplotlib is slow to import
+    from dicesim.views.plots import canvas  # matplotlib is slow to import
 
     image = io.BytesIO()
     title = canvas.write(image, "png", draw, _DOTS_PER_INCH)

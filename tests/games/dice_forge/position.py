@@ -1,16 +1,16 @@
 """A position of Dice Forge that a test sets up and plays in plain Python, in the game's words."""
 
-from dicesim.engine.moves import Moves
-from dicesim.engine.outcome import outcome_dtype, reset
-from dicesim.engine.plain import plain
-from dicesim.engine.records import allocate, new
+from dicesim.engine.game.moves import Moves
+from dicesim.engine.game.outcome import outcome_dtype, reset
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import allocate, new
 from dicesim.games import find_game
 from dicesim.games.dice_forge import moves, play, scoring, tasks
 from dicesim.games.dice_forge import state as df
 from dicesim.kit.bits import members_of
 from dicesim.kit.custom import push, top
-from dicesim.studies.conformance.positions import stream
-from dicesim.studies.request import rules_of
+from dicesim.studies.plan.request import rules_of
+from dicesim.studies.verify.positions import stream
 
 GAME = find_game("dice-forge")
 LETTERS = "GSMP"

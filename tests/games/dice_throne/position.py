@@ -2,9 +2,9 @@
 
 from unittest import mock
 
-from dicesim.engine.moves import Moves
-from dicesim.engine.plain import plain
-from dicesim.engine.records import new
+from dicesim.engine.game.moves import Moves
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import new
 from dicesim.games import find_game
 from dicesim.games.dice_throne import dice, moves, play, supplies, tasks, tokens, turn
 from dicesim.games.dice_throne import state as dt
@@ -12,8 +12,8 @@ from dicesim.games.dice_throne.greedy.choice import choose
 from dicesim.games.dice_throne.greedy.keeping import Prospects
 from dicesim.kit.bits import members_of
 from dicesim.kit.custom import push, top
-from dicesim.studies.conformance.positions import stream
-from dicesim.studies.request import rules_of
+from dicesim.studies.plan.request import rules_of
+from dicesim.studies.verify.positions import stream
 
 GAME = find_game("dice-throne")
 KINDS = {

@@ -2,17 +2,17 @@
 
 import re
 
-from dicesim.engine import bitsets
-from dicesim.engine.moves import Moves, move_at
-from dicesim.engine.plain import plain
-from dicesim.engine.records import new
-from dicesim.engine.streams import Stream, key_for, open_stream
+from dicesim.engine.game.moves import Moves, move_at
+from dicesim.engine.kernel import bitsets
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import new
+from dicesim.engine.kernel.streams import Stream, key_for, open_stream
 from dicesim.games import find_game
 from dicesim.games.dice_wars import field, greedy, moves, play, tell
 from dicesim.games.dice_wars import state as dw
 from dicesim.games.dice_wars.decks import find_decks
 from dicesim.games.dice_wars.rules import MAX_UNITS
-from dicesim.studies.request import rules_of
+from dicesim.studies.plan.request import rules_of
 
 GAME = find_game("dice-wars")
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dicesim
-from dicesim.engine.bitsets import members_of
+from dicesim.engine.kernel.bitsets import members_of
 from dicesim.games.dice_wars.decks import KINDS, POWERS
 from tests.games.conformance import assert_all_builds_agree, rules_for
 from tests.games.dice_wars.position import Position

@@ -3,9 +3,9 @@
 import pytest
 
 import dicesim
-from dicesim.engine.outcome import DREW, LOST, STILL_IN, WON, outcome_dtype
-from dicesim.engine.plain import plain
-from dicesim.engine.records import allocate
+from dicesim.engine.game.outcome import DREW, LOST, STILL_IN, WON, outcome_dtype
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import allocate
 from dicesim.games.dice_wars import GAME
 from dicesim.games.dice_wars.state import ATTACK, COUNTERS, DECK_POWER, END
 from tests.games.dice_wars.position import Position

@@ -3,18 +3,18 @@
 import tempfile
 from pathlib import Path
 
-from dicesim.engine.moves import Moves
-from dicesim.engine.outcome import outcome_dtype, reset
-from dicesim.engine.plain import plain
-from dicesim.engine.records import allocate, new
+from dicesim.engine.game.moves import Moves
+from dicesim.engine.game.outcome import outcome_dtype, reset
+from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.kernel.records import allocate, new
 from dicesim.games import find_game
 from dicesim.games.empire_of_dice import actions as do
 from dicesim.games.empire_of_dice import economy, marching, moves, play, rounds, supply
 from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice.bots import choice, outlook, tastes
 from dicesim.games.empire_of_dice.rules import RESOURCES
-from dicesim.studies.conformance.positions import stream
-from dicesim.studies.request import rules_of
+from dicesim.studies.plan.request import rules_of
+from dicesim.studies.verify.positions import stream
 
 GAME = find_game("empire-of-dice")
 OPEN = "PVVVVP VVVVVV VVVVVV PVVVVP"

@@ -8,7 +8,7 @@ import dicesim
 from dicesim.games.empire_of_dice import hidden
 from dicesim.games.empire_of_dice import state as ed
 from dicesim.kit import DREW, LOST, STILL_IN, WON
-from dicesim.studies.conformance.positions import stream
+from dicesim.studies.verify.positions import stream
 from tests.games.empire_of_dice.position import Position
 from tests.margins import assert_rates_agree
 

@@ -6,7 +6,7 @@ import pytest
 
 from dicesim.games.empire_of_dice import hidden
 from dicesim.games.empire_of_dice import state as ed
-from dicesim.studies.conformance.positions import stream
+from dicesim.studies.verify.positions import stream
 from tests.games.empire_of_dice.position import Position
 
 

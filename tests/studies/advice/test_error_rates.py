@@ -6,10 +6,10 @@ import pytest
 import dicesim
 from dicesim import kit
 from dicesim.stats import intervals, nash
-from dicesim.studies.advice.claims import Balance
-from dicesim.studies.advice.impact import SELDOM, is_dead
-from dicesim.studies.study import Study
-from dicesim.views.words import in_words
+from dicesim.studies.impact import SELDOM, is_dead
+from dicesim.studies.plan.study import Study
+from dicesim.studies.results.claims import Balance
+from dicesim.views.text.words import in_words
 from tests.margins import assert_seldom
 from tests.studies.advice.duel import GAME, share
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import dicesim
-from dicesim.engine.bans import TALLIED
-from dicesim.studies.advice.impact import Impact
-from dicesim.studies.cells import cells_of
-from dicesim.studies.request import make_request
+from dicesim.engine.play.bans import TALLIED
+from dicesim.studies.impact import Impact
+from dicesim.studies.plan.cells import cells_of
+from dicesim.studies.plan.request import make_request
 from tests.studies.advice.duel import GAME, share
 
 SURE = {"confidence": 0.99999}  # so that an interval holds the truth whatever the seed

@@ -1,0 +1,1 @@
+"""Judges a result against a stored one, and against its targets."""

@@ -1,0 +1,1 @@
+"""All that uses numba or llvmlite."""

@@ -1,0 +1,181 @@
+"""Compiles a kernel once, and finds it again in this process or a later one."""
+
+import contextlib
+import functools
+import gc
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+from numba.core import caching, event
+from numba.core.registry import cpu_target
+from numba.extending import register_jitable
+
+from dicesim.engine.backend import native
+from dicesim.engine.backend.compiling import cache, parts, passes, reach, sites
+from dicesim.engine.backend.compiling.copies import Copier
+from dicesim.engine.backend.compiling.fingerprint import fingerprint
+from dicesim.engine.backend.compiling.mistakes import Mistake
+from dicesim.engine.backend.decorators import CALLED, INLINED, JIT_OPTIONS
+from dicesim.engine.game import moves
+from dicesim.engine.kernel import piles
+from dicesim.engine.play.runner import wait_for
+from dicesim.errors import InputError
+
+_compiled: dict[str, Any] = {}
+_one_at_a_time = threading.Lock()
+
+
+def jit_is_off() -> bool:
+    return bool(numba.config.DISABLE_JIT)
+
+
+def compile_kernel(
+    function: Callable[..., Any], signature: Any, title: str = "", *, checked: bool = False
+) -> Any:
+    """A numba dispatcher for one signature. With a `title`, a compile is announced.
+
+    `checked` is for the designer's functions that it reaches: they then refuse a division by 0,
+    and an index outside a NumPy array.
+    """
+    now = fingerprint(function, shallow=True), numba.config.BOUNDSCHECK
+    return _dispatcher(function, signature, title, checked, now)
+
+
+@functools.lru_cache(maxsize=256)
+def _dispatcher(function: Any, signature: Any, title: str, checked: bool, _: Any) -> Any:
+    steps = (native.LOWERINGS, piles.AS_A_LISTING, moves.AS_A_LISTING, passes.STEPS, parts.STEPS)
+    own = filter(reach.is_designers, reach.reached_from(function))
+    lines = [sites.layout_of(each.__code__) for each in own]
+    name = fingerprint(function, lines, str(signature), checked, steps, _toolchain())
+    if name not in _compiled:
+        # LLVM cannot be interrupted, so it works aside while this thread listens for Ctrl-C.
+        done: Future[None] = Future()
+
+        def work() -> None:
+            try:
+                with _one_at_a_time:
+                    if name not in _compiled:
+                        copy = _registered_copy(function, name, checked)
+                        _compiled[name] = _load_or_build(copy, signature, name, title)
+                done.set_result(None)
+            except Mistake as mistake:
+                done.set_exception(InputError(str(mistake)))
+            except BaseException as error:
+                done.set_exception(error)
+
+        threading.Thread(target=work, name="dicesim-compiler", daemon=True).start()
+        wait_for(done)
+    return _compiled[name]
+
+
+def _registered_copy(function: Any, name: str, checked: bool) -> Any:
+    copier = Copier()
+    top = copier.copy(function)
+    if top is function:
+        top = type(function)(function.__code__, function.__globals__, None, None, None)
+    for original, copy in copier.made.items():
+        options: dict[str, Any] = INLINED if copy.is_inlined else CALLED
+        if reach.is_designers(copy):
+            model = "python" if checked else "numpy"
+            checks = {"boundscheck": checked, "error_model": model}
+            options = options | checks | {"pipeline_class": passes.DesignersCompiler}
+            copy.known_names = list(original.__globals__)
+        register_jitable(**options)(copy)
+    # numba names its files and its symbols after the function, so the name carries the hash.
+    for number, copy in enumerate([top, *copier.made.values()]):
+        copy.__qualname__ = f"{copy.__name__.strip('<>')}_{number}_{name}"
+    return top
+
+
+def address_of_code(dispatcher: Any) -> int:
+    """Where other compiled code calls it."""
+    (overload,) = dispatcher.overloads.values()
+    return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_func_name))
+
+
+def entry_point(dispatcher: Any) -> Callable[..., Any]:
+    """The compiled function itself, which takes its arguments without working out their types."""
+    (overload,) = dispatcher.overloads.values()
+    return overload.entry_point  # type: ignore[no-any-return]
+
+
+def _toolchain() -> str:
+    """All else that shapes the machine code. numba's own cache key misses the flags."""
+    config = numba.config
+    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+    flags = (JIT_OPTIONS, config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT)
+    return repr((versions, flags, cpu_target.target_context.codegen().magic_tuple()))
+
+
+def _load_or_build(function: Any, signature: Any, name: str, title: str) -> Any:
+    with cache.folder_for(name) as folder:
+        announcer = _Announcer(title, kept=folder is not None)
+        with event.install_listener("numba:compile", announcer), _without_collecting():
+            dispatcher = _build(function, signature, folder)
+    if announcer.has_begun and folder is not None:
+        cache.prune()
+    return dispatcher
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """numba makes millions of objects, which the collector would search again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _build(function: Any, signature: Any, folder: Path | None) -> Any:
+    dispatcher = numba.njit(nogil=True, pipeline_class=parts.WholeCompiler, **JIT_OPTIONS)(function)
+    if folder is not None and Path(function.__code__.co_filename).is_file():
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher._cache = _Cache(function)
+        finally:
+            numba.config.CACHE_DIR = usual
+    try:
+        dispatcher.compile(signature)
+    except OSError:
+        if not dispatcher.signatures:  # Otherwise it is compiled, and only storing it failed.
+            raise
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """The folder's name is the whole key. numba's own pickles the closure, which is not stable."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> str:
+        return "kernel"
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # such as a NumPy array of over 1 MB
+            super().save_overload(signature, compiled)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says on standard error that a compile has begun. numba is silent on a cache hit."""
+
+    def __init__(self, title: str, *, kept: bool) -> None:
+        self.has_begun = False
+        why = "first use only" if kept else "set DICESIM_CACHE_DIR to a writable folder to keep it"
+        self._message = f"Compiling {title} ({why})...\n" if title else ""
+
+    def on_start(self, _: Any) -> None:
+        if not self.has_begun:
+            self.has_begun = True
+            print(self._message, end="", file=sys.stderr, flush=True)
+
+    def on_end(self, _: Any) -> None:
+        """Nothing to add."""

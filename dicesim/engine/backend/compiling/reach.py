@@ -1,0 +1,90 @@
+"""Which functions a kernel reaches, and whose they are."""
+
+import dis
+import sys
+import types
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from dicesim.engine.game.source_lines import is_installed
+
+# The module that copies of a designer's functions claim, so that any process can load them.
+DESIGNERS = "dicesim.engine.backend.compiling"
+
+# Their versions stand for their code.
+_LIBRARIES = frozenset({"numba", "llvmlite", "numpy", *sys.stdlib_module_names})
+
+
+def is_library(thing: Any) -> bool:
+    """Of a function or a module. A designer's own wave.py is none."""
+    scope = vars(thing) if isinstance(thing, types.ModuleType) else thing.__globals__
+    name = thing.__name__ if isinstance(thing, types.ModuleType) else thing.__module__
+    file = scope.get("__file__")
+    return (name or "").partition(".")[0] in _LIBRARIES and (not file or is_installed(file))
+
+
+def is_ours(module: str | None) -> bool:
+    return (module or "").partition(".")[0] == "dicesim" and module != DESIGNERS
+
+
+def is_designers(function: Any) -> bool:
+    return not is_library(function) and not is_ours(function.__module__)
+
+
+def is_settled(function: types.FunctionType) -> bool:
+    """Whether it is part of the installed code, which cannot change while a process runs."""
+    is_made = function.__closure__ or hasattr(function, "is_copy")
+    return is_library(function) or (
+        is_ours(function.__module__) and (not is_made or hasattr(function, "compiled_as"))
+    )
+
+
+def names_in(code: types.CodeType) -> set[str]:
+    inner = (names_in(const) for const in code.co_consts if isinstance(const, types.CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def used_by(function: types.FunctionType) -> list[Any]:
+    """The values of its closure and of the globals that it names."""
+    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    names, entered = sorted(names_in(function.__code__)), set[str]()
+    held = (m for m in cells if isinstance(m, types.ModuleType) and not is_library(m))
+    scopes = [function.__globals__, *map(vars, held)]
+    return [*cells, *(value for scope in scopes for value in _looked_up(names, scope, entered))]
+
+
+def _looked_up(names: list[str], scope: dict[str, Any], entered: set[str]) -> Iterator[Any]:
+    """What the names stand for in a scope, and in the modules that they reach."""
+    for name in names:
+        if name in scope:
+            value = scope[name]
+            yield value
+            is_module = isinstance(value, types.ModuleType)
+            if is_module and not is_library(value) and value.__name__ not in entered:
+                entered.add(value.__name__)
+                yield from _looked_up(names, vars(value), entered)
+
+
+def reached_from(*roots: Any, short_of: Collection[Any] = ()) -> list[types.FunctionType]:
+    """The roots, and every function that compiled code may call from them."""
+    found = {root: None for root in roots if isinstance(root, types.FunctionType)}
+    waiting = list(found)
+    while waiting:
+        function = waiting.pop()
+        is_a_leaf = hasattr(function, "compiled_as") or function in short_of
+        if not is_a_leaf and not is_library(function):
+            called = (f for f in used_by(function) if isinstance(f, types.FunctionType))
+            fresh = dict.fromkeys(f for f in called if f not in found)
+            found |= fresh
+            waiting += fresh
+    return list(found)
+
+
+def may_write(function: types.FunctionType) -> bool:
+    """Whether a call may change a record. Rolling a die does."""
+    stores = {dis.opmap["STORE_ATTR"], dis.opmap["STORE_SUBSCR"]}
+    return any(
+        hasattr(f, "writes") if hasattr(f, "compiled_as") else stores & {*f.__code__.co_code[::2]}
+        for f in reached_from(function)
+        if not is_library(f)
+    )

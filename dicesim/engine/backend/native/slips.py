@@ -1,0 +1,76 @@
+"""Refuses the slips with records that numba would compile into something else in silence."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import ir, rewrites
+
+from dicesim.engine.backend.native.pointers import LISTINGS, Pointer, RecordType, refusal
+from dicesim.errors import unknown
+
+_COMPARISONS = (operator.eq, operator.ne)
+
+READ_ONLY = (
+    "this changes something that is read-only: the rules, a bot's table, or the state as a bot "
+    "sees it. Copy it first, into the state or a scratch record."
+)
+NOT_AS_A_WHOLE = "a record, a row or a pile cannot be assigned with =. Use copy(target, source)."
+NOT_WHOLE = "a fraction is stored in an int. Divide with //, use int(), or make the field a float."
+NOT_COMPARED = (
+    "a record, a row or a pile cannot be compared with == or !=. Compare its items. "
+    "A rule with choices has a switch for each, as in rules.mode.classic."
+)
+
+
+def no_such_field(layout: np.dtype[Any], field: str) -> str:
+    if layout.names in LISTINGS:
+        return (
+            f'a pile has no "{field}". Use len(pile), put(pile, item), draw(pile) or a for loop. '
+            "To a kernel, a table or a list of the rules is a pile too."
+        )
+    return unknown("field", field, layout.names or ())
+
+
+def check_store(owner: Pointer, dtype: np.dtype[Any], value: Any) -> None:
+    if owner.frozen:
+        raise refusal(READ_ONLY)
+    if value == types.none:
+        raise refusal("this call gives nothing to store. shuffle, sort and put work in place.")
+    if dtype.kind == "V":
+        raise refusal(NOT_AS_A_WHOLE)
+    if dtype.kind == "i" and isinstance(value, types.Float):
+        raise refusal(NOT_WHOLE)
+    if not isinstance(value, types.Number | types.Boolean | types.IntEnumMember | types.Optional):
+        raise refusal("only a number, True or False can be stored here.")
+
+
+def check_holds_numbers(*kinds: Any) -> None:
+    if any(isinstance(kind, Pointer) for kind in kinds):
+        raise refusal(NOT_COMPARED)
+
+
+@rewrites.register_rewrite("after-inference")
+class _Slips(rewrites.Rewrite):  # type: ignore[misc]
+    """It rewrites nothing. This is the one hook that sees the type of what a field is given."""
+
+    def match(self, _: Any, block: Any, typemap: Any, __: Any) -> bool:
+        for statement in block.body:
+            try:
+                _check(statement, typemap)
+            except Exception as error:
+                error.loc = statement.loc  # type: ignore[attr-defined]
+                raise
+        return False
+
+
+def _check(statement: Any, typemap: Any) -> None:
+    if isinstance(statement, ir.SetAttr):
+        record = typemap[statement.target.name]
+        if isinstance(record, RecordType):
+            check_store(record, record.part(statement.attr)[0], typemap[statement.value.name])
+    value: Any = statement.value if isinstance(statement, ir.Assign) else None
+    is_a_test = isinstance(value, ir.Expr) and value.op == "binop" and value.fn in _COMPARISONS
+    if is_a_test and any(isinstance(typemap[v.name], Pointer) for v in value.list_vars()):
+        raise refusal(NOT_COMPARED)

@@ -1,0 +1,1 @@
+"""One fight on its own: rolled, or worked out exactly."""

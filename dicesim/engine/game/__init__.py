@@ -1,0 +1,1 @@
+"""What a game is: a designer's definition, and the contract that it meets."""

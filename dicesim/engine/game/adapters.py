@@ -1,0 +1,49 @@
+"""Calls a designer's function with whichever parameters it has asked for."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable
+from typing import Any
+
+from dicesim.engine.backend.decorators import inlined
+from dicesim.engine.game.source_lines import SourceLine
+from dicesim.engine.kernel.records import Record, is_record
+
+
+def parameters_of(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    """With their annotations worked out."""
+    parameters = dict(inspect.signature(function).parameters)
+    try:
+        hints = typing.get_type_hints(function)
+    except NameError as error:
+        raise SourceLine.of_function(function).error(f"{error}.") from None
+    for name, parameter in parameters.items():
+        if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
+            raise SourceLine.of_function(function).error("a kernel's parameters cannot have a *.")
+        parameters[name] = parameter.replace(annotation=hints.get(name, parameter.empty))
+    return parameters
+
+
+def scratch_of(function: Callable[..., Any], name: str = "scratch") -> type[Record] | None:
+    parameter = parameters_of(function).get(name)
+    if parameter is not None and not is_record(parameter.annotation):
+        raise SourceLine.of_function(function).error(
+            f'{name} needs a Record as its type: write "{name}: Dice" after "class Dice(Record)".'
+        )
+    return parameter.annotation if parameter else None
+
+
+@functools.lru_cache(maxsize=256)
+def adapted(function: Callable[..., Any], takes: str, gives: str) -> Callable[..., Any]:
+    """A kernel with the parameters `takes`, which calls the function with the arguments `gives`.
+
+    numba needs a call spelled out, so it is written here. Both texts are made of parameters' names.
+    """
+    source = (
+        f"def make(function):\n def adapter({takes}): return function({gives})\n return adapter"
+    )
+    scope: dict[str, Any] = {"__name__": __name__}
+    exec(compile(source, "<dicesim>", "exec"), scope)
+    made: Callable[..., Any] = scope["make"](function)
+    return inlined(made)

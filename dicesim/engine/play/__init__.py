@@ -1,0 +1,1 @@
+"""Plays ranges of whole games, and tallies them."""

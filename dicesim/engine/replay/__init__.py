@@ -1,0 +1,1 @@
+"""How one game is told."""

@@ -1,0 +1,89 @@
+"""The replay of a game that has no narrator of its own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from dicesim.engine.game.contract import Lineup
+from dicesim.engine.kernel.python_proxies import as_data
+from dicesim.engine.replay.narration import Narrator
+
+_MOST_CHANGES = 12
+_MOST_DICE = 40
+
+
+class Story(Narrator):
+    """Each move, with the game's own `tell` or else with the dice and what they changed."""
+
+    def __init__(
+        self,
+        move_names: Sequence[str] | Callable[..., str],
+        has_turns: bool,
+        tells: bool,
+        lineup: Lineup,
+        names: Sequence[str],
+    ) -> None:
+        super().__init__(lineup, names)
+        self._move_names, self._has_turns, self._tells = move_names, has_turns, tells
+        self.unit = "turn" if has_turns else ""  # with which the story is headed
+        self._state: Any = None
+        self._last: Any = None
+        self._dice: list[int] = []
+        self._open: dict[str, Any] | None = None  # the move whose effects are still to be told
+
+    def _began(self, state: Any) -> None:
+        self._state, self._last = state, None if self._tells else as_data(state)
+
+    def _reached(self, state: Any, rules: Any) -> None:
+        self._catch_up()
+
+    def _chose(self, state: Any, rules: Any, seat: int, moves: Any, move: int) -> None:
+        self.turn += not self._has_turns
+        if callable(self._move_names):
+            name = self._move_names(state, rules, move)
+        else:
+            name = self._move_names[move] if 0 <= move < len(self._move_names) else f"move {move}"
+        self.say("move", f"{self.names[seat]}: {name}", seat=seat + 1, move=move)
+        self._open = self.events[-1]
+
+    def _rolled(self, die: int) -> None:
+        self._dice.append(die)
+
+    def _turned(self, turn: int) -> None:
+        self._catch_up()
+        self.turn = turn
+
+    def _catch_up(self) -> None:
+        if not self._tells:
+            now = as_data(self._state)
+            changes, self._last = list(_changes(self._last, now, "")), now
+            dice = " ".join(map(str, self._dice[:_MOST_DICE])) + " ..." * (
+                len(self._dice) > _MOST_DICE
+            )
+            changes[_MOST_CHANGES:] = ["..."] * (len(changes) > _MOST_CHANGES)
+            text = "; ".join(filter(None, [dice and f"rolls {dice}", ", ".join(changes)]))
+            if text and self._open:
+                self._open["text"] += f" ({text})"
+            elif text:
+                self.say("changes", text)
+        self._dice, self._open = [], None
+
+
+def _changes(old: Any, new: Any, name: str) -> Iterator[str]:
+    if old == new:
+        return
+    if isinstance(new, dict):
+        for key in new:
+            yield from _changes(old[key], new[key], f"{name}.{key}".removeprefix("."))
+    elif isinstance(new, list) and len(old) == len(new) and _is_told_by_item(old, new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _changes(*pair, f"{name}[{index}]")
+    elif isinstance(new, list) and len(new) > _MOST_CHANGES:
+        yield f"{name} = {len(new)} items"
+    else:
+        yield f"{name} = {new}"
+
+
+def _is_told_by_item(old: list[Any], new: list[Any]) -> bool:
+    return (
+        isinstance(new[0], dict | list) or sum(a != b for a, b in zip(old, new, strict=True)) == 1
+    )

@@ -1,0 +1,1 @@
+"""A game's rules: their model, their files, and the record that kernels read."""

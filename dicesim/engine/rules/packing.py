@@ -1,0 +1,117 @@
+"""Packs any game's rules into the record that its kernels read."""
+
+import functools
+import re
+import typing
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from dicesim.engine.kernel.records import (
+    PILE_FIELDS,
+    SCALARS,
+    Layout,
+    Record,
+    allocate,
+    dtype_of,
+    new,
+    pile_dtype,
+)
+from dicesim.engine.rules.data_tables import MAX_ROWS, table_of
+from dicesim.engine.rules.model import Rules, is_model
+from dicesim.errors import InputError
+
+R = TypeVar("R", bound=Record)
+
+_LENGTH, _ITEMS = PILE_FIELDS
+
+
+@functools.lru_cache(maxsize=256)
+def layout_of(model: type[Rules], *, named: bool = False) -> Layout:
+    """It depends on no rule's value, so that a change of the rules compiles nothing."""
+    fields = {"name": np.dtype(SCALARS[str])} if named else {}
+    for name, field in model.model_fields.items():
+        table = table_of(field)
+        if table and (typing.get_origin(field.annotation) is not dict or not is_model(table.row)):
+            raise InputError(f'write the table as "{name}: dict[str, Row]", with Row a Rules.')
+        if table and "name" in table.row.model_fields:
+            raise InputError(f"the rows of {name} have their name already: leave that field out.")
+        if table:
+            fields[name] = pile_dtype(layout_of(table.row, named=True), table.most)
+        else:
+            fields[name] = _layout(name, field.annotation)
+    return np.dtype(list(fields.items()) or [("_unused", np.int64)], align=True)
+
+
+def _layout(name: str, hint: Any) -> Layout:
+    inner = typing.get_args(hint)
+    if hint in SCALARS:
+        scalar: Layout = np.dtype(SCALARS[hint])
+        return scalar
+    if is_model(hint):
+        if any(map(table_of, hint.model_fields.values())):
+            raise InputError(f"a table belongs in the game's own Rules, not in {name}.")
+        return layout_of(hint)
+    if typing.get_origin(hint) is Literal and all(isinstance(choice, str) for choice in inner):
+        return np.dtype([(_switch(choice), np.bool_) for choice in inner])
+    if typing.get_origin(hint) is Literal and all(isinstance(choice, int) for choice in inner):
+        return np.dtype(np.int64)
+    if typing.get_origin(hint) is list and inner:
+        return pile_dtype(_layout(name, inner[0]), MAX_ROWS)
+    raise InputError(
+        f"the rule {name} must be an int, a float, a bool, a Literal, another Rules, a list of "
+        "these, or a table."
+    )
+
+
+def _switch(choice: str) -> str:
+    return re.sub(r"\W", "_", choice)
+
+
+def pack(record: type[R], rules: Rules) -> R:
+    """A record in which each number or switch that shares a rule's name has that rule's value.
+
+    >>> class Race(Rules):
+    ...     goal: int = 100
+    >>> class Packed(Record):
+    ...     goal: int
+    >>> int(pack(Packed, Race()).goal)
+    100
+    """
+    packed = new(record)
+    for name in dtype_of(record).names or ():
+        value = getattr(rules, name, None)
+        if isinstance(value, int | float):
+            setattr(packed, name, value)
+    return packed
+
+
+def packed_from(rules: Rules) -> Any:
+    packed = allocate(layout_of(type(rules)))
+    fill(packed, rules)
+    return packed
+
+
+def fill(record: Any, rules: Rules) -> None:
+    for name in type(rules).model_fields:
+        _store(record, name, getattr(rules, name), name)
+
+
+def _store(owner: Any, key: Any, value: Any, name: str) -> None:
+    place = owner[key]
+    if isinstance(value, Rules):
+        fill(place, value)
+    elif isinstance(value, list | tuple | dict):
+        if len(value) > len(place[_ITEMS]):
+            raise InputError(f"{name} has more than the limit of {len(place[_ITEMS]):,} entries.")
+        place[_LENGTH] = len(value)
+        for index, item in enumerate(value.values() if isinstance(value, dict) else value):
+            _store(place[_ITEMS], index, item, name)
+        for index, row in enumerate(value if isinstance(value, dict) else ()):
+            place[_ITEMS][index]["name"] = row
+    elif isinstance(place, np.void):
+        place[_switch(value)] = True
+    elif isinstance(place, np.integer) and not (value == int(value) and abs(value) < 2**62):
+        raise InputError(f"{name} must be a whole number of at most 18 digits, not {value}.")
+    else:
+        owner[key] = value

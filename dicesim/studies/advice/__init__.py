@@ -1,1 +1,0 @@
-"""The studies that go on from who wins to why, and to what to change."""

@@ -1,0 +1,267 @@
+"""Which card, face, ability or unit is too strong, or dead?
+
+Restricted play (Jaffe and others, 2012): what a side loses when it alone may not use it.
+"""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from dicesim.engine.play.cell import Cell
+from dicesim.engine.play.pairs import PairedTally
+from dicesim.engine.play.tally import WHOLE_WIN
+from dicesim.games import GameOption
+from dicesim.stats import intervals
+from dicesim.stats.intervals import Estimate
+from dicesim.studies.plan import options
+from dicesim.studies.plan.cells import Labels
+from dicesim.studies.plan.knobs import picked
+from dicesim.studies.plan.options import Bots, Count, Names, RulesOption, SetOption
+from dicesim.studies.results import game_tables
+from dicesim.studies.results.findings import Findings, Rows, columns
+from dicesim.studies.run.budget import Work, rounded
+from dicesim.studies.run.inquiry import Inquiry, inquire
+from dicesim.studies.run.ledger import Variant, added
+from dicesim.views.text.words import in_words, listed
+
+_FEWEST_GAMES = 200
+_PROBE = 10  # First a tenth of the games are played, to find what is never a move.
+SELDOM = 0.005  # free uses in a game, under which a feature that is on offer is dead
+_REMEASURED = 3
+HELPS, HURTS, DEAD, UNCLEAR = "helps", "hurts", "dead", "no clear effect"
+NO_MOVE, NEVER_OFFERED = "not a move", "never on offer"
+
+
+def impact(
+    game: GameOption,
+    *,
+    only: Names | None = None,
+    kind: str | None = None,
+    entrants: Names | None = None,
+    players: Count | None = None,
+    bots: Bots | None = None,
+    games: Count | None = None,
+    precision: float | str | None = None,
+    budget: float | str | None = None,
+    confidence: float | str = 0.95,
+    seed: Count = 0,
+    rules: RulesOption | None = None,
+    set: SetOption | None = None,
+    seating: str = "rotate",
+    threads: Count | None = None,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> Findings:
+    """Count each feature's uses, and the win rate that an entrant loses when it is banned for it.
+
+    The other options are those of `sensitivity`.
+
+    Args:
+        game: A name from `list_games`, the path of a Python file, or a `Game`.
+        only: The features to ban, as names or their beginnings, in which * stands for anything.
+
+    >>> found = impact("dice-wars", only="attack", entrants="tempo,aggro", games=1000)
+    >>> found.table["verdict"].tolist()
+    ['helps', 'helps']
+    """
+    return inquire(Impact, locals())
+
+
+class _Ban(NamedTuple):
+    entrant: str
+    feature: str
+    number: int
+    places: Mapping[int, int]  # the entrant's, by cell
+
+
+def _features_of(labels: Labels, place: int) -> list[str]:
+    return [labels.own_name(place, feature) for feature in labels.features]
+
+
+def _sides_in(cells: Sequence[Labels]) -> dict[str, dict[int, int]]:
+    """Each entrant's first place, by cell. Copies that differ in their bots count apart."""
+    sides: dict[str, dict[int, int]] = {}
+    for cell, labels in enumerate(cells):
+        players = list(zip(labels.entrants, labels.bots, strict=True))
+        for place, (name, bot) in enumerate(players):
+            has_own_bot = any(other == name and its != bot for other, its in players)
+            side = sides.setdefault(f"{name} ({bot})" if has_own_bot else name, {})
+            side.setdefault(cell, place)
+    return sides
+
+
+class Impact(Inquiry):
+    name, own_options = "impact", ("only",)
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        super().__init__(given)
+        if self.kind == "combat" or not self.game.decisions:
+            raise self.refusal("nobody makes a decision" + " in a fight" * (self.kind == "combat"))
+        labels, self._is_cooperative = self.base.labels, False
+        if not labels[0].features:
+            raise self.refusal("it names no features. Give the Game features and feature_of")
+        rivals = game_tables.unmirrored(labels)
+        self._base = Variant(
+            self.request, [self.base.cells[k] for k in rivals], [labels[k] for k in rivals]
+        )
+        sides = _sides_in(self._base.labels)
+        self._bans = []
+        for entrant, places in sides.items():
+            cell, place = next(iter(places.items()))
+            names = _features_of(self._base.labels[cell], place)
+            self._bans += [_Ban(entrant, name, k, places) for k, name in enumerate(names) if name]
+        if self.request.seating == "fixed" and len(sides) < len(self._base.labels[0].entrants):
+            self.notes.append("seats are fixed, so of several copies only the first is banned.")
+        only = self.asked["only"] = options.names_from(self.own["only"], "only")
+        if only:
+            wanted = picked([ban.feature for ban in self._bans], only, "feature")
+            self._bans = [ban for ban in self._bans if ban.feature in wanted]
+
+    def find(self) -> tuple[dict[str, Rows], list[str]]:
+        cells, bans = self._base.cells, self._bans
+        times = 2 * len(cells) + sum(len(ban.places) for ban in bans + bans[:_REMEASURED])
+        games = self.settle([Work(cells, times, self.cost_of(self.request.bots))], _FEWEST_GAMES)
+        first = min(games, rounded(max(games / _PROBE, _FEWEST_GAMES), cells[0].rotation))
+        ((_, usual),) = self.ledger.tallies([self._base], games)
+        self.note_unfinished(usual)
+        self._is_cooperative = game_tables.fair_share(usual) == 1
+        twins = self._twins(bans, range(first))
+        going_on = [
+            k
+            for k, ban in enumerate(bans)
+            if first < games and self._may_be_a_move(ban, twins[k], usual)
+        ]
+        more = self._twins([bans[k] for k in going_on], range(first, games)) if going_on else []
+        for k, whole in zip(going_on, added([twins[k] for k in going_on], more), strict=True):
+            twins[k] = whole
+        rows = [self._row(ban, own, usual) for ban, own in zip(bans, twins, strict=True)]
+        best = self._measure_again(rows)
+        table = sorted(rows, key=lambda row: _rank(row["loss"]))
+        return {"table": table}, _findings(table, best)
+
+    def _measure_again(self, rows: Rows) -> Rows:
+        """The largest of many losses is too large, so a few are measured on other games."""
+        firsts: dict[str, int] = {}
+        for k in sorted(range(len(rows)), key=lambda k: _rank(rows[k]["loss"])):
+            if rows[k]["verdict"] == HELPS:
+                firsts.setdefault(rows[k]["feature"], k)
+        best, span = list(firsts.values())[:_REMEASURED], range(self.games, 2 * self.games)
+        fresh = self._twins([self._bans[k] for k in best], span) if best else []
+        for k, twins in zip(best, fresh, strict=True):
+            loss = self._loss(self._bans[k], twins)
+            rows[k] |= columns("loss", loss, main=True)
+            rows[k]["verdict"] = HELPS if loss.low > 0 else UNCLEAR
+        return [rows[k] for k in best]
+
+    def _twins(self, bans: Sequence[_Ban], span: range) -> list[list[PairedTally]]:
+        makers = [functools.partial(self._cells_under, ban) for ban in bans]
+        return self.ledger.twins(self._base, makers, span)
+
+    def _cells_under(self, ban: _Ban) -> list[Any]:
+        cells = list(self._base.cells)
+        for number, place in ban.places.items():
+            cell = cells[number]
+            assert isinstance(cell, Cell)
+            teams = [range(len(cell.names))] if self._is_cooperative else cell.lineup.teams
+            side = next((team for team in teams if place in team), [place])
+            labels = self._base.labels[number]
+            # Under the same number a partner may have another feature, of its own.
+            names = {k: _features_of(labels, k)[ban.number] for k in side}
+            cells[number] = cell.banning(ban.number, [k for k in side if names[k] == ban.feature])
+        return cells
+
+    def _sum(
+        self, ban: _Ban, tallies: Sequence[Any], row: int | None = None, field: str = "counter_sums"
+    ) -> int:
+        """Of a row of the counters: by default, the feature's own."""
+        total = 0
+        for cell, place in ban.places.items():
+            own = len(self._base.labels[cell].counters) + ban.number
+            total += int(getattr(tallies[cell], field)[own if row is None else row, place])
+        return total
+
+    def _met(self, ban: _Ban, twins: Sequence[PairedTally]) -> tuple[int, int]:
+        """The decisions at which the ban gave way, and those at which it took moves away."""
+        afters = [twin.after for twin in twins]
+        return self._sum(ban, afters, -2), self._sum(ban, afters, -1)
+
+    def _may_be_a_move(self, ban: _Ban, probe: Sequence[PairedTally], usual: Sequence[Any]) -> bool:
+        is_rare = self._sum(ban, usual) > 0 and not self._sum(ban, [twin.before for twin in probe])
+        return any(self._met(ban, probe)) or is_rare
+
+    def _loss(self, ban: _Ban, twins: Sequence[PairedTally], claims: int = 1) -> Estimate:
+        games = lost = squares = 0
+        for cell, place in ban.places.items():
+            before, after, gaps = twins[cell]
+            games, squares = games + before.games, squares + gaps["share", place]
+            lost += int(before.shares[place]) - int(after.shares[place])
+        level = intervals.jointly(self.confidence, claims)
+        return intervals.paired(lost / WHOLE_WIN / games, squares / WHOLE_WIN**2, games, level)
+
+    def _row(self, ban: _Ban, twins: Sequence[PairedTally], usual: Sequence[Any]) -> dict[str, Any]:
+        total, squares = self._sum(ban, usual), self._sum(ban, usual, field="counter_squares")
+        counted = self.games * len(ban.places)
+        bounds = intervals.bounds_of_a_count(total, squares)
+        uses = intervals.mean(total, squares, counted, self.confidence, bounds)
+        (yields, bars), sure = self._met(ban, twins), self._loss(ban, twins, len(self._bans))
+        games = sum(twins[cell].games for cell in ban.places)
+        if not bars:
+            verdict = NO_MOVE if uses.value else NEVER_OFFERED
+        elif sure.low > 0 or sure.high < 0:
+            verdict = HELPS if sure.low > 0 else HURTS
+        else:
+            # One that is used only where there is no other move alters no game by its ban.
+            is_idle = all(twins[k].before.digest == twins[k].after.digest for k in ban.places)
+            chosen = (0, games) if is_idle and yields else (total, counted)
+            verdict = DEAD if is_dead(*chosen, len(self._bans), self.confidence) else UNCLEAR
+        return {
+            "entrant": ban.entrant,
+            "feature": ban.feature,
+            **columns("loss", self._loss(ban, twins) if bars else None, main=True),
+            **columns("uses", uses),
+            "yields": yields / games,
+            "games": games,
+            "verdict": verdict,
+        }
+
+
+def is_dead(uses: int, games: int, rows: int, confidence: float) -> bool:
+    """Whether it is surely chosen that seldom, allowing for the other rows of its table."""
+    level = intervals.jointly(confidence, rows)
+    return intervals.strict_rate(min(1, uses / games), games, level).high < SELDOM
+
+
+def _findings(table: Rows, best: Rows) -> list[str]:
+    several = len({row["entrant"] for row in table}) > 1
+
+    def named(verdict: str) -> list[str]:
+        own = (row for row in table if row["verdict"] == verdict)
+        return [f"{row['entrant']}'s " * several + row["feature"] for row in own]
+
+    def loss(row: Mapping[str, Any]) -> Estimate:
+        return Estimate(row["loss"], row["low"], row["high"])
+
+    def is_the_most(row: Mapping[str, Any]) -> bool:
+        rivals = [loss(other) for other in table if other is not row and other["loss"] is not None]
+        return intervals.exceeds_all(loss(row), rivals)
+
+    helping = [row for row in table if row["verdict"] == HELPS]
+    findings = [
+        f"Without {row['feature']}, {row['entrant']} loses {in_words(loss(row), 'points')}"
+        f"{', the most of all' if is_the_most(row) else ''}. "
+        f"It is used {row['uses']:.2f} times a game."
+        for row in [row for row in helping if row in best] or helping[:1]
+    ] or ["No ban clearly costs its side anything."]
+    sentences = {
+        HURTS: "These bots do better without {}: a trap, or they misplay it.",
+        DEAD: "Dead, on offer but hardly ever chosen: {}.",
+        NEVER_OFFERED: "Never on offer: {}.",
+        NO_MOVE: "Counted but not banned, since no seat is free to choose them: {}.",
+    }
+    return findings + [text.format(listed(named(v))) for v, text in sentences.items() if named(v)]
+
+
+def _rank(loss: float | None) -> float:
+    """The largest loss first, and last what could not be banned."""
+    return math.inf if loss is None else -loss

@@ -1,0 +1,1 @@
+"""From options to the cells that a study plays."""

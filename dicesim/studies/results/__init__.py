@@ -1,0 +1,1 @@
+"""From tallies to tables and findings."""

@@ -1,0 +1,1 @@
+"""Plays a study's cells."""

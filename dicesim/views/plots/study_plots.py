@@ -1,0 +1,232 @@
+"""The plots of the studies of balance."""
+
+import dataclasses
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.ticker import PercentFormatter
+
+from dicesim.views.plots import canvas, rate_plots
+from dicesim.views.tables.study_blocks import TableNamed, edit_names
+from dicesim.views.text.caption import Caption
+
+_MOST_ROWS, _LABEL_WIDTH = 24, 44
+_ASPECTS = {
+    "win": "Win rate (points)",
+    "seat": "First seat (points)",
+    "length": "Length (%)",
+    "score": "Score (%)",
+}
+_VERDICTS = {"holds": ("", "#CFE5F2"), "unsure": ("?", "#F2F2F2"), "flips": ("flips", "#F2B48C")}
+
+
+def draw(study: str, show: str, ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    main = "trials" if study == "robustness" else "table"
+    if tables("chances" if show in ("drama", "chances") else main).empty:
+        ax = canvas.axes_or_new(ax, 8, 2)
+        ax.set_axis_off()
+        ax.text(0, 0.5, "These games show nothing to draw.")
+        return canvas.finish(ax, caption)
+    if show in ("drama", "chances"):
+        return _chances(ax, tables("chances"), caption)
+    if show == "matchups":
+        return rate_plots.heat_map(ax, tables(show).assign(bot=""), caption)
+    return _DRAWINGS[study](ax, tables, caption)
+
+
+def _rows(ax: Axes | None, names: Sequence[str], height: float = 0.3) -> Axes:
+    ax = canvas.axes_or_new(ax, 9.5, 2.4 + height * len(names))
+    labels = (textwrap.fill(name, _LABEL_WIDTH, max_lines=4, placeholder=" …") for name in names)
+    ax.set_yticks(range(len(names)), [canvas.literal(label) for label in labels])
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.set_yticks(np.arange(len(names) - 1) + 0.5, minor=True)
+    ax.tick_params(axis="y", which="minor", length=0)
+    ax.grid(axis="y", which="minor", color="#eeeeee")
+    canvas.open_frame(ax)
+    return ax
+
+
+def _dots(
+    ax: Axes, values: Any, low: Any, high: Any, rows: Any, series: int = 0, **more: Any
+) -> Any:
+    values, low, high = (np.asarray(numbers, float) for numbers in (values, low, high))
+    colour = canvas.PALETTE[series % len(canvas.PALETTE)]
+    marker = canvas.MARKERS[series % len(canvas.MARKERS)]
+    arms = np.maximum([values - low, high - values], 0)
+    return ax.errorbar(values, rows, xerr=arms, fmt=marker, color=colour, markersize=5, **more)
+
+
+def _sensitivity(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    whole, effects = tables("table"), tables("effects")
+    table = whole.head(_MOST_ROWS * 2 // 3)
+    names = [f"{row.rule}: {row.value} → {row.changed_to}" for row in table.itertuples()]
+    ax, handles = _rows(ax, names, 0.4), []
+    aspects = [
+        aspect
+        for aspect in _ASPECTS
+        if f"{aspect}_effect" in table and table[f"{aspect}_effect"].any()
+    ] or ["win"]
+    for k, aspect in enumerate(aspects):
+        mean = effects["before"][effects["figure"] == aspect].abs().mean()
+        scale = 100 / (mean or 1) if aspect in ("length", "score") else 100
+        prefix = f"{aspect}_" * (aspect != "win")
+        numbers = [scale * table[c] for c in (f"{aspect}_effect", f"{prefix}low", f"{prefix}high")]
+        rows = np.arange(len(table)) + 0.2 * (k - (len(aspects) - 1) / 2)
+        handles.append(_dots(ax, numbers[0], numbers[1], numbers[2], rows, k))
+    canvas.legend_beside(ax, handles, [_ASPECTS[aspect] for aspect in aspects])
+    ax.axvline(0, **canvas.FAIR_LINE)
+    ax.set(xlabel="Effect of the change", ylabel="Change")
+    remark = f"The first {len(table)} of {len(whole):,}. " * (len(table) < len(whole))
+    whiskers = f" Whiskers: paired {caption.interval}s." * bool(caption.confidence)
+    return canvas.finish(
+        ax, caption, f"{remark}Win rate: of the entrant that moves most.{whiskers}"
+    )
+
+
+def _impact(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    whole = tables("table").dropna(subset="loss")
+    last = _MOST_ROWS // 4
+    table, remark = whole, ""
+    if len(whole) > _MOST_ROWS:
+        table = pd.concat([whole.head(_MOST_ROWS - last), whole.tail(last)])
+        remark = f"The top {_MOST_ROWS - last} and the last {last} of {len(whole):,}. "
+    several = whole["entrant"].nunique() > 1
+    names = [
+        f"{row.entrant}: " * several + f"{row.feature} ({row.uses:.2f})"
+        for row in table.itertuples()
+    ]
+    ax = _rows(ax, names)
+    _dots(ax, 100 * table["loss"], 100 * table["low"], 100 * table["high"], range(len(table)))
+    ax.axvline(0, **canvas.FAIR_LINE)
+    ax.set(xlabel="Win rate lost without it, in points", ylabel="Feature (uses in a game)")
+    return canvas.finish(ax, caption, f"{remark}Whiskers: paired {caption.interval}s.")
+
+
+def _tune(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    table, edits = tables("targets").copy(), tables("table")
+    numbers = ["value", "low", "high", "allowed_low", "allowed_high"]
+    table[numbers] = table[numbers].astype(float)
+    named = zip(edit_names(edits), edits["verdict"], strict=True)
+    ax = _rows(ax, [f"{name} ({verdict})" for name, verdict in named], 0.75)
+    is_one_range = len(table.drop_duplicates(numbers[3:])) == 1
+    if not is_one_range:
+        # Each range becomes 0 to 1. One with an open end is given a fifth of its bound.
+        low, high = table["allowed_low"], table["allowed_high"]
+        width = (high - low).fillna(low.fillna(high).abs() / 5).replace(0, 1)
+        table[numbers] = table[numbers].sub(low.fillna(high - width), axis=0).div(width, axis=0)
+    worst = (
+        (table["value"] - table[numbers[3:]].mean(axis=1))
+        .abs()
+        .groupby(table["figure"], sort=False)
+        .max()
+    )
+    figures = [name for name in worst.index if name in worst.nlargest(len(canvas.PALETTE)).index]
+    row_of, handles = {edit: row for row, edit in enumerate(edits["edit"])}, []
+    for k, name in enumerate(figures):
+        own = table[table["figure"] == name]
+        rows = own["edit"].map(row_of) + 0.7 * ((k + 0.5) / len(figures) - 0.5)
+        handles.append(_dots(ax, own["value"], own["low"], own["high"], rows, k))
+    left, right = ax.get_xlim()
+    start, end = (table["allowed_low"].min(), table["allowed_high"].max())
+    ax.axvspan(
+        left if pd.isna(start) else start, right if pd.isna(end) else end, color="#E3F1EA", zorder=0
+    )
+    ax.set_xlim(min(left, ax.get_xlim()[0]) if pd.notna(start) else left, None)
+    ax.set_xlim(None, max(right, ax.get_xlim()[1]) if pd.notna(end) else right)
+    canvas.legend_beside(ax, handles, [name.removeprefix("win_rate of ") for name in figures])
+    column = figures[0].split()[0]
+    if is_one_range and not column.startswith("mean"):
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(
+        xlabel=column.replace("_", " ").capitalize()
+        if is_one_range
+        else "Place in its range, from 0 to 1",
+        ylabel="Edit",
+    )
+    whiskers = " Whiskers: intervals that hold all at once, on a fresh seed."
+    return canvas.finish(ax, caption, "Band: the target." + whiskers * bool(caption.confidence))
+
+
+def _metagame(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    table = tables("table").head(_MOST_ROWS)
+    ax = _rows(ax, [f"{row.entrant} (tier {row.tier})" for row in table.itertuples()], 0.45)
+    rows = np.arange(len(table))
+    mix = _dots(ax, table["share"], table["low"], table["high"], rows - 0.12)
+    overall = _dots(
+        ax, table["win_rate"], table["win_rate_low"], table["win_rate_high"], rows + 0.12, 1
+    )
+    canvas.legend_beside(ax, [mix, overall], ["Share of the Nash mix", "Win rate overall"])
+    ax.axvline(0.5, **canvas.FAIR_LINE)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlim=(-0.02, 1.02), xlabel="Share of picks, and win rate", ylabel="Entrant")
+    return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s. Dashed: a fair win rate.")
+
+
+def _skill(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    table = tables("table")
+    ax = _rows(ax, [f"{row.bot} against {row.against}" for row in table.itertuples()], 0.5)
+    _dots(ax, 100 * table["edge"], 100 * table["low"], 100 * table["high"], range(len(table)))
+    ax.axvline(0, **canvas.FAIR_LINE)
+    ax.set(xlabel="Win rate above the fair share, in points", ylabel="Rung")
+    return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s. Dashed: no skill.")
+
+
+def _chances(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
+    ax = canvas.axes_or_new(ax, 8, 5)
+    ax.plot(table["progress"], table["winners_chance"], color=canvas.BLUE, marker="o", markersize=4)
+    ax.fill_between(
+        table["progress"], table["low"], table["high"], color=canvas.BLUE, alpha=0.2, lw=0
+    )
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    ax.set(
+        xlim=(0, 1),
+        ylim=(0, 1.02),
+        xlabel="Share of the game's moves made",
+        ylabel="Mean chance of the one who goes on to win",
+    )
+    canvas.open_frame(ax)
+    caption = dataclasses.replace(caption, method="Games between the default bots.")
+    return canvas.finish(ax, caption, f"Band: the {caption.interval}.", "when is a game decided?")
+
+
+def _robustness(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    trials, findings = tables("trials"), tables("table")["finding"].tolist()
+    names = trials["trial"].unique().tolist()
+    verdicts = (
+        trials.pivot(index="finding", columns="trial", values="verdict")
+        .reindex(index=findings, columns=names)
+        .fillna("unsure")
+    )
+    ax = _rows(
+        canvas.axes_or_new(ax, 5.5 + 0.42 * len(names), 4.2 + 0.28 * len(findings)), findings
+    )
+    colours = ListedColormap([colour for _, colour in _VERDICTS.values()])
+    ax.imshow(verdicts.map(list(_VERDICTS).index), cmap=colours, vmin=0, vmax=2, aspect="auto")
+    for (row, column), verdict in np.ndenumerate(verdicts.to_numpy()):
+        ax.text(column, row, _VERDICTS[verdict][0], ha="center", va="center", fontsize=8)
+    ax.set_xticks(
+        range(len(names)), [canvas.label(name) for name in names], rotation=45, ha="right"
+    )
+    ax.set_xticks(np.arange(len(names) - 1) + 0.5, minor=True)
+    ax.tick_params(which="minor", length=0)
+    ax.grid(which="minor", color="white", linewidth=1.5)
+    ax.set(xlabel="Other bot or reading", ylabel="Finding")
+    return canvas.finish(
+        ax, caption, "Blue: it holds. ?: unsure. The marks allow for their number."
+    )
+
+
+_DRAWINGS = {
+    "sensitivity": _sensitivity,
+    "impact": _impact,
+    "tune": _tune,
+    "metagame": _metagame,
+    "skill": _skill,
+    "robustness": _robustness,
+}

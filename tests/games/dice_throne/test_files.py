@@ -102,6 +102,15 @@ def test_a_change_to_a_hero_who_does_not_play_is_told():
         ("defence = 3, extra-phase = true", "belongs to an offensive ability"),
         ("passive = true, upkeep = {cost = 2, heal = 1}", "happens by itself"),
         ("damage = 4", "has needs, or defence, or is passive"),
+        ("needs = {a = 3}, passive = 'no'", 'jab.passive: this must be true or false, not "no"'),
+        ("needs = {a = 3}, spend = {most = 2}", 'jab.spend: the key "what" is missing'),
+        ("needs = {a = 3}, II = {cost = 31}", "jab.II.cost: this must be a whole number from 0 to"),
+        ("defence = 3, II = {cost = 1, roll.dice = 6}", "jab.II.roll.dice: this must be a whole"),
+        ("needs = {a = 3}, damage = {a = true}", "jab.damage.a: this must be a whole number"),
+        ("needs = {a = 3}, damage = {chi = 1, burn = 1}", "only one kind of token"),
+        ("needs = {a = 3}, if = {b = 1}", "jab.if: a condition needs its effects"),
+        ("needs = {a = 3}, choose = [{cp = 1}]", "jab.choose: this must list 2 to 8 options"),
+        ("needs = 3", 'jab.needs: this must be a table, not "3"'),
     ],
 )
 def test_a_bad_ability_is_named_with_its_file(cli, write, ability, words):
@@ -124,6 +133,31 @@ def test_a_bad_ability_is_named_with_its_file(cli, write, ability, words):
 def test_a_bad_table_is_refused(cli, words, told):
     ran = cli(f"simulate dice-throne {words}")
     assert (ran.status, told in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("abilities.jab.defence = 1", "faces: a hero lists the symbols on the six faces"),
+        (FACES.replace('"c"', '"At most"'), 'faces: "at-most" means something else'),
+        (FACES, "a hero has 1 to 20 abilities, not 0"),
+        (f"{FACES}card.x.cp = 1", 'unknown key "card". Did you mean "cards"'),
+        (f"{FACES}abilities.jab.defence = 1\ncards.x.cp = 1", 'cards.x: the key "timing" is'),
+    ],
+)
+def test_a_bad_hero_is_named_with_its_file_and_key(write, text, message):
+    with pytest.raises(dicesim.InputError, match=f"^own.toml: {message}"):
+        dicesim.odds("dice-throne", write("own.toml", text))
+
+
+@pytest.mark.parametrize("symbol", ["otherwise", "rest", "dice"])
+def test_a_symbol_may_have_any_name_that_is_not_reserved(write, symbol):
+    def chances(name):
+        effects = f"damage.{name} = 2, if = {{{name} = 3, then.cp = 1}}"
+        text = f"{FACES}abilities.jab = {{needs.{name} = 2, {effects}}}".replace('"a"', f'"{name}"')
+        return dicesim.odds("dice-throne", write(f"{name}.toml", text)).table["in_1"].tolist()
+
+    assert chances(symbol) == chances("a") == [pytest.approx(26 / 32)]
 
 
 def test_a_card_for_any_player_still_harms_an_opponent():

@@ -1,6 +1,5 @@
 """Builds a hero's record from its abilities and their upgrades, around its cards."""
 
-import contextlib
 import dataclasses
 import functools
 import json
@@ -10,17 +9,21 @@ import numpy as np
 
 from dicesim.games.dice_throne import rolls, tokens
 from dicesim.games.dice_throne import state as dt
-from dicesim.games.dice_throne.heroes import reading
+from dicesim.games.dice_throne.heroes import reading, schema
 from dicesim.games.dice_throne.heroes.card_building import DICE_OPS, Cards
 from dicesim.games.dice_throne.heroes.files import Sheet, Table, key_of, merged
 from dicesim.games.dice_throne.heroes.programs import Programs, Scope, added_up
 from dicesim.games.dice_throne.heroes.reading import Reader, inside, within
+from dicesim.games.dice_throne.heroes.schema import LEVEL_NAMES
 from dicesim.games.dice_throne.rules import MAX_CP
 from dicesim.kit import new
 from dicesim.kit.custom import InputError, quoted
 
-LEVEL_NAMES = ("i", "ii", "iii")
-_HOOKS = {"upkeep": "on_upkeep", "activation": "on_activation", "turn-end": "on_turn_end"}
+_HOOKS: dict[str, tuple[type[schema.Hook], str]] = {  # each with its set in the hero's record
+    "upkeep": (schema.Hook, "on_upkeep"),
+    "activation": (schema.Activation, "on_activation"),
+    "turn-end": (schema.Hook, "on_turn_end"),
+}
 
 
 class Built(NamedTuple):
@@ -47,38 +50,31 @@ def _built(content: str, promo: bool) -> Built:
 
 class _Builder:
     def __init__(self, content: Table, promo: bool) -> None:
-        reading.only(content, "key", ("faces", "abilities", "cards", "spending"))
+        file = reading.read_file(content)
         self._hero, self._programs = new(dt.Hero), Programs()
         self._variants: list[str] = []
         self._needs: dict[str, list[tuple[str, reading.Condition]]] = {}
-        with within("faces"):
-            self._reader = _reader_for(content.get("faces"))
-        self._cards, parts = Cards(self._hero, self._programs, self._reader), {}
-        for part in ("abilities", "cards", "spending"):
-            with within(part):
-                parts[part] = reading.table(content.get(part, {}))
-        self._abilities = parts["abilities"]
-        if not 1 <= len(self._abilities) <= dt.MAX_ABILITIES:
-            raise InputError(
-                f"a hero has 1 to {dt.MAX_ABILITIES} abilities, not {len(self._abilities)}."
-            )
-        for name, card in parts["cards"].items():
+        self._reader = Reader.for_faces(file.faces)
+        self._cards = Cards(self._hero, self._programs, self._reader)
+        for name, card in file.cards.items():
             with within(f"cards.{name}"):
-                self._cards.deck_card(name, reading.table(card), promo)
-        self._each_ability(self._upgrades)
+                self._cards.deck_card(name, self._reader.table(schema.DeckCard, card), promo)
+        self._abilities: dict[str, schema.Ability] = {}
+        for number, (name, ability) in enumerate(file.abilities.items()):
+            with within(f"abilities.{name}"):
+                self._abilities[name] = self._reader.table(schema.Ability, ability)
+                self._upgrades(number, name, self._abilities[name])
         self._deck_size = len(self._cards.names)
         if self._deck_size > dt.MAX_DECK:
             raise InputError(
                 f"the deck has more than the limit of {dt.MAX_DECK} cards, upgrades included."
             )
-        if "blind" not in parts["spending"]:
-            raise InputError(
-                "spending.blind is what Blind does to this hero, and cannot be left out."
-            )
-        for name, way in parts["spending"].items():
+        for name, way in file.spending.items():
             with within(f"spending.{name}"):
-                self._cards.spending(name, reading.table(way))
-        self._each_ability(self._ability)
+                self._cards.spending(name, self._reader.table(schema.Spending, way))
+        for number, (name, ability) in enumerate(self._abilities.items()):
+            with within(f"abilities.{name}"):
+                self._ability(number, name, ability)
 
     def built(self) -> Built:
         hero = self._hero
@@ -109,84 +105,68 @@ class _Builder:
         names = (tuple(self._abilities), tuple(self._variants), tuple(self._cards.names))
         return Built(hero, faces, *names, self._deck_size, self._needs)
 
-    def _each_ability(self, step: Any) -> None:
-        for number, (name, ability) in enumerate(self._abilities.items()):
-            with within(f"abilities.{name}"):
-                step(number, name, reading.table(ability))
+    def _upgrades(self, number: int, name: str, ability: schema.Ability) -> None:
+        for level, upgrade in ability.upgrades.items():
+            card, _ = self._cards.new_card(_label(name, level), "upgrades", "deck")
+            card.ability, card.level, card.cost = number, level, upgrade.cost
+            self._hero.levels[number][level].cost = upgrade.cost
 
-    def _upgrades(self, number: int, name: str, given: Table) -> None:
-        for level in (level for level in (1, 2) if LEVEL_NAMES[level] in given):
-            with inside(LEVEL_NAMES[level].upper()):
-                if "unlocked-by" in given or "cost" not in reading.table(given[LEVEL_NAMES[level]]):
-                    raise InputError(
-                        "an upgrade needs its cost, and an ability that is there from the start."
-                    )
-                card, _ = self._cards.new_card(
-                    f"{name} {LEVEL_NAMES[level].upper()}", "upgrades", "deck"
-                )
-                card.ability, card.level = number, level
-                card.cost = self._reader.at(given[LEVEL_NAMES[level]], "cost", high=MAX_CP)
-                self._hero.levels[number][level].cost = card.cost
-
-    def _ability(self, number: int, name: str, given: Table) -> None:
-        home, first = (
-            self._unlocking(given.pop("unlocked-by")) if "unlocked-by" in given else (number, 0)
-        )
-        changes: list[Any] = [{}, *(given.pop(level, None) for level in LEVEL_NAMES[1:])]
-        variants = passives = 0
-        for level, change in enumerate(changes):
-            if change is not None:
-                given = merged(
-                    given, {key: value for key, value in change.items() if key != "cost"}
-                )
-                label = f"{name} {LEVEL_NAMES[level].upper()}" if level else name
-                with inside(LEVEL_NAMES[level].upper()) if level else contextlib.nullcontext():
-                    variants, passives = self._level(number, label, reading.table(given))
-            if level >= first:
-                self._hero.levels[home][level].variants |= variants
-                self._hero.levels[home][level].passives |= passives
+    def _ability(self, number: int, name: str, ability: schema.Ability) -> None:
+        home, first = number, 0
+        if ability.unlocked_by is not None:
+            home, first = self._unlocking(ability.unlocked_by)
+        given = ability.rest
+        variants, passives = self._level(number, name, given)
+        for level in range(first, dt.LEVELS):
+            if level in ability.upgrades:
+                given = merged(given, ability.upgrades[level].rest)
+                with inside(LEVEL_NAMES[level].upper()):
+                    variants, passives = self._level(number, _label(name, level), given)
+            self._hero.levels[home][level].variants |= variants
+            self._hero.levels[home][level].passives |= passives
 
     def _unlocking(self, text: Any) -> tuple[int, int]:
-        name, _, level = key_of(text).rpartition("-")
-        upgraded = self._abilities.get(name)
-        if (
-            level not in LEVEL_NAMES[1:]
-            or not isinstance(upgraded, dict)
-            or not upgraded.get(level)
-        ):
-            raise InputError(
-                f'unlocked-by must name an upgrade, such as "smack II", not {quoted(text)}.'
-            )
-        return list(self._abilities).index(name), LEVEL_NAMES.index(level)
+        """The ability and the level of the upgrade that is named."""
+        wanted = key_of(text)
+        for number, (name, ability) in enumerate(self._abilities.items()):
+            for level in ability.upgrades:
+                if wanted == f"{name}-{LEVEL_NAMES[level]}":
+                    return number, level
+        raise InputError(
+            f'unlocked-by must name an upgrade, such as "smack II", not {quoted(text)}.'
+        )
 
-    def _level(self, number: int, label: str, given: Table) -> tuple[int, int]:
+    def _level(self, number: int, label: str, level: Table) -> tuple[int, int]:
         """The set of its variants, and of its passives."""
-        if reading.switch(given, "passive"):
-            return 0, sum(self._passive(number, label, *entry) for entry in given.items())
+        given = self._reader.value(schema.TABLE, level)
+        with inside("passive"):
+            is_passive = self._reader.value(schema.SWITCH, given.pop("passive", False))
+        if is_passive:
+            parts = self._reader.table(schema.Passive, given).rest
+            return 0, sum(self._passive(number, label, *part) for part in parts.items())
         if "defence" in given:
-            dice = self._reader.at(given, "defence", 1, 1, rolls.DICE)
-            del given["defence"]
-            scope = Scope(self._reader, dt.ATTACKER, dice=dt.DEFENCE, rolls=rolls.of_size(dice))
-            variant, bit = self._variant(number, label, given, scope)
-            variant.defence_dice, variant.frequency = dice, 1.0
-            variant.poor_faces = self._programs.poor_faces(
-                range(variant.start, variant.end), self._reader
-            )
-            self._cards.mark(bit, "defences")
-            return bit, 0
-        if "needs" not in given:
-            raise InputError("an ability has needs, or defence, or is passive.")
-        return self._offence(number, label, given), 0
+            return self._defence(number, label, self._reader.table(schema.Defence, given)), 0
+        if "needs" in given:
+            return self._offence(number, label, self._reader.table(schema.Offence, given)), 0
+        raise InputError("an ability has needs, or defence, or is passive.")
 
-    def _offence(self, number: int, label: str, given: Table) -> int:
-        is_ultimate, variants, taken = reading.switch(given, "ultimate"), 0, set[int]()
-        with inside("needs"):
-            needs = reading.table(given.pop("needs"))
-        tiers = max((len(value) for value in needs.values() if isinstance(value, list)), default=1)
-        for tier in reversed(range(max(1, tiers))):
-            reader = dataclasses.replace(self._reader, tier=tier, tiers=max(1, tiers))
+    def _defence(self, number: int, label: str, given: schema.Defence) -> int:
+        dice = given.defence
+        scope = Scope(self._reader, dt.ATTACKER, dice=dt.DEFENCE, rolls=rolls.of_size(dice))
+        variant, bit = self._variant(number, label, given.rest, scope)
+        variant.defence_dice, variant.frequency = dice, 1.0
+        variant.poor_faces = self._programs.poor_faces(
+            range(variant.start, variant.end), self._reader
+        )
+        self._cards.mark(bit, "defences")
+        return bit
+
+    def _offence(self, number: int, label: str, given: schema.Offence) -> int:
+        variants, taken = 0, set[int]()
+        for tier in reversed(range(given.tiers)):
+            reader = dataclasses.replace(self._reader, tier=tier, tiers=given.tiers)
             with inside("needs"):
-                condition = reader.condition(needs, ())
+                condition = reader.condition(reader.table(schema.Needs, given.needs))
                 every = enumerate(rolls.of_size(rolls.DICE))
                 met = {
                     k: roll for k, roll in every if condition.is_met_by(roll[0], reader.symbol_of)
@@ -200,8 +180,8 @@ class _Builder:
             scope = Scope(
                 reader, dt.TARGET, True, dt.OFFENCE, [(faces, p / frequency) for faces, p in best]
             )
-            variant, bit = self._variant(number, label, given, scope)
-            variant.is_ultimate, variant.frequency = is_ultimate, frequency
+            variant, bit = self._variant(number, label, given.rest, scope)
+            variant.is_ultimate, variant.frequency = given.ultimate, frequency
             variant.symbols = sum(
                 1 << symbol for symbol, least in enumerate(condition.symbols) if least
             )
@@ -212,7 +192,9 @@ class _Builder:
             for roll in met.keys() - taken:
                 self._hero.met[roll] |= bit
             variants, taken = variants | bit, taken | met.keys()
-            words = " ".join(f"{reader.number(value)} {key}" for key, value in needs.items())
+            words = " ".join(
+                f"{reader.value(schema.NUMBER, n)} {key}" for key, n in given.needs.items()
+            )
             if (words, condition) not in self._needs.setdefault(list(self._abilities)[number], []):
                 self._needs[list(self._abilities)[number]].append((words, condition))
         return variants
@@ -247,63 +229,34 @@ class _Builder:
         return variant, 1 << len(self._variants) - 1
 
     def _passive(self, number: int, label: str, key: str, value: Any) -> int:
-        reading.only(
-            {} if key.startswith("use") else {key: 0}, "part of a passive", (*_HOOKS, "use")
-        )
+        model, home = _HOOKS.get(key, (schema.Use, ""))
         with inside(key):
-            given = reading.table(value)
-            if key in _HOOKS and given.keys() & {"cost", "only-if", "timing"}:
-                raise InputError(
-                    "this happens by itself, with no cost or timing. For a condition, use if."
-                )
-            needing = given.pop("needing", None) if key == "activation" else None
-            every = rolls.of_size(rolls.DICE)
-            scope = (
-                Scope(self._reader, dt.TARGET, True, dt.OFFENCE, every)
-                if key == "activation"
-                else None
-            )
-            timing = "never" if key in _HOOKS else given.get("timing", "instant")
-            card, bit = self._cards.playable(
-                f"{label}, {key.replace('-', ' ')}", given | {"timing": timing}, scope
-            )
-            card.ability = number
-            card.needing = (
-                1 << reading.word(needing, "symbol", self._reader.symbols) if needing else 0
-            )
-            self._cards.mark(bit, _HOOKS.get(key, ""))
-            ops = self._programs.ops[card.start : card.end]
-            # A card that is drawn can be sold.
-            back = added_up(
-                op.chance * (op.amount.constant + op.from_dice)
-                for op in ops
-                if op.code in (dt.GAIN_CP, dt.STEAL_CP, dt.DRAW)
-            )
-            if key not in _HOOKS and back >= card.cost:
+            part, scope, needing = self._reader.table(model, value), None, 0
+            if isinstance(part, schema.Activation):
+                scope = Scope(self._reader, dt.TARGET, True, dt.OFFENCE, rolls.of_size(rolls.DICE))
+                needing = part.needing
+            card, bit = self._cards.playable(f"{label}, {key.replace('-', ' ')}", part, scope)
+            card.ability, card.needing = number, needing
+            self._cards.mark(bit, home)
+            if isinstance(part, schema.Use) and self._cp_brought_back(card) >= card.cost:
                 raise InputError(
                     "it triggers itself without end. It must cost more CP than it brings back."
                 )
-            if (
-                key == "activation"
-                and not needing
-                and self._always_goes_again(card.start, card.end)
-            ):
+            follows_every_ability = isinstance(part, schema.Activation) and not needing
+            if follows_every_ability and self._always_goes_again(card.start, card.end):
                 raise InputError(
                     "it triggers itself without end: each ability would give another roll."
                 )
         return bit
 
-
-def _reader_for(faces: Any) -> Reader:
-    if (
-        not isinstance(faces, list)
-        or len(faces) != rolls.FACES
-        or not all(isinstance(f, str) and f for f in faces)
-    ):
-        raise InputError("a hero lists the symbols on the six faces of its dice, from 1 to 6.")
-    symbols = tuple(dict.fromkeys(map(key_of, faces)))
-    for symbol in (symbol for symbol in symbols if symbol in reading.RESERVED):
-        raise InputError(
-            f"{quoted(symbol)} means something else in a hero's file. Rename that symbol."
+    def _cp_brought_back(self, card: dt.Card) -> float:
+        """On average. A card that is drawn can be sold."""
+        return added_up(
+            op.chance * (op.amount.constant + op.from_dice)
+            for op in self._programs.ops[card.start : card.end]
+            if op.code in (dt.GAIN_CP, dt.STEAL_CP, dt.DRAW)
         )
-    return Reader(symbols, tuple(symbols.index(key_of(face)) for face in faces))
+
+
+def _label(ability: str, level: int) -> str:
+    return f"{ability} {LEVEL_NAMES[level].upper()}"

@@ -4,11 +4,10 @@ from typing import Any
 
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne import tokens
-from dicesim.games.dice_throne.heroes import reading
-from dicesim.games.dice_throne.heroes.files import Table
+from dicesim.games.dice_throne.heroes import schema
 from dicesim.games.dice_throne.heroes.programs import Programs, Scope
-from dicesim.games.dice_throne.heroes.reading import Reader, inside
-from dicesim.games.dice_throne.rules import MAX_CP
+from dicesim.games.dice_throne.heroes.reading import Reader
+from dicesim.kit.bits import has
 from dicesim.kit.custom import InputError
 
 _TIMINGS = {
@@ -43,39 +42,38 @@ class Cards:
         for name in filter(None, sets):
             setattr(self._hero, name, getattr(self._hero, name) | bit)
 
-    def deck_card(self, name: str, given: Table, promo: bool) -> None:
-        is_left_out = reading.switch(given, "promo") and not promo
-        self.mark(self.playable(name, given)[1], "" if is_left_out else "deck")
+    def deck_card(self, name: str, given: schema.DeckCard, with_promo: bool) -> None:
+        _, bit = self.playable(name, given)
+        if with_promo or not given.promo:
+            self.mark(bit, "deck")
 
-    def spending(self, name: str, given: Table) -> None:
-        token = reading.token(given.pop("token", None))
-        if tokens.NEGATIVE >> token & 1 and (name, token) != ("blind", tokens.BLIND):
+    def spending(self, name: str, given: schema.Spending) -> None:
+        token = given.token
+        if has(tokens.NEGATIVE, token) and (name, token) != ("blind", tokens.BLIND):
             raise InputError("a negative token cannot be spent.")
         card, bit = self.playable(name, given)
         card.token = token
         self._hero.by_token[token] |= bit
-        self.mark(bit, "adds_chi" * (token == tokens.CHI and bool(self._hero.mods & bit)))
+        if token == tokens.CHI and given.timing == "mod":
+            self.mark(bit, "adds_chi")
         if token == tokens.BLIND:
             self._hero.blind_roll = len(self.names) - 1
 
-    def playable(self, name: str, given: Table, scope: Scope | None = None) -> tuple[dt.Card, int]:
-        timing = tuple(_TIMINGS)[reading.word(given.pop("timing", None), "timing", tuple(_TIMINGS))]
+    def playable(
+        self, name: str, given: schema.Playable, scope: Scope | None = None
+    ) -> tuple[dt.Card, int]:
+        timing = given.timing
         card, bit = self.new_card(name, _TIMINGS[timing])
-        card.cost = self._reader.at(given, "cost", high=MAX_CP)
+        card.cost = given.cost
         rival = dt.TARGET if timing in ("mod", "commit", "after") else dt.FOE
-        if "only-if" in given:
-            with inside("only-if"):
-                reading.only(reading.table(given["only-if"]), "condition", reading.ON_STATE)
-                condition = self._reader.condition(
-                    reading.table(given["only-if"]), reading.ON_STATE
-                )
+        if given.only_if is not None:
+            condition = self._reader.condition(state=given.only_if)
             card.only_if = self._programs.test(condition)
             rival = dt.ATTACKER if condition.attacked else rival
             self.mark(bit, "conditional")
-        effects = {key: value for key, value in given.items() if key not in ("cost", "only-if")}
         is_a_mod = timing == "mod"
         usual = Scope(self._reader, rival, is_a_mod, is_a_mod=is_a_mod, may_cancel=name == "blind")
-        program = self._programs.add(effects, scope or usual)
+        program = self._programs.add(given.rest, scope or usual)
         card.start, card.end = program.start, program.stop
         self._note_needs(bit, [self._programs.ops[k] for k in program], timing)
         return card, bit

@@ -82,20 +82,25 @@ def _changes(changes: Any, content: Table, source: str) -> Table:
         )
     table: Table = _normalised(changes, source)
     for part in ("abilities", "cards", "spending"):
-        own = content.get(part) if isinstance(content.get(part), dict) else {}
-        for name, entry in table[part].items() if isinstance(table.get(part), dict) else ():
-            is_whole = isinstance(entry, dict) and entry.keys() & {
-                "timing",
-                "needs",
-                "defence",
-                "passive",
-            }
-            if not is_whole:  # Otherwise it may be a new one.
+        for name, entry in _part_of(table, part).items():
+            if not _may_be_new(entry):
                 try:
-                    look_up(f"name in {part},", [name], own or {})
+                    look_up(f"name in {part},", [name], _part_of(content, part))
                 except InputError as error:
                     raise InputError(f"{source}: {error}") from None
     return table
+
+
+def _part_of(content: Table, part: str) -> Table:
+    """One that is no table counts as empty here, and is refused when the hero is read."""
+    found = content.get(part)
+    return found if isinstance(found, dict) else {}
+
+
+def _may_be_new(entry: Any) -> bool:
+    """Whether it could be a whole card or ability, and not only a change to one."""
+    defining = {"timing", "needs", "defence", "passive"}
+    return isinstance(entry, dict) and not defining.isdisjoint(entry)
 
 
 def _normalised(value: Any, source: str, depth: int = 0) -> Any:

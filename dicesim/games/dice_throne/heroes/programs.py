@@ -9,9 +9,10 @@ from typing import Any
 
 from dicesim.games.dice_throne import rolls, tokens
 from dicesim.games.dice_throne import state as dt
-from dicesim.games.dice_throne.heroes import reading
+from dicesim.games.dice_throne.heroes import schema
 from dicesim.games.dice_throne.heroes.files import Table
 from dicesim.games.dice_throne.heroes.reading import Amount, Condition, Reader, inside
+from dicesim.kit.bits import has
 from dicesim.kit.custom import InputError, unknown
 
 Rolls = list[tuple[tuple[int, ...], float]]
@@ -27,7 +28,6 @@ _SWITCHES = {
     "extra-phase": dt.EXTRA_PHASE,
     "transfer": dt.TRANSFER,
 }
-_WHOSE = ("own", "team", "opponent", "any")
 _MOST_NESTED = 6
 
 
@@ -113,12 +113,11 @@ class Programs:
         scope = dataclasses.replace(scope, depth=scope.depth + 1, **changes)
         if scope.depth > _MOST_NESTED:
             raise InputError(f"effects are nested more than {_MOST_NESTED} deep.")
-        kinds = [key for key in _DAMAGE if reading.table(effects).get(key)]
+        given = scope.reader.value(schema.TABLE, effects)
+        kinds = [key for key in _DAMAGE if given.get(key)]
         if len(kinds) > 1:
             raise InputError(f"an attack is of one kind. Set {kinds[0]} or {kinds[1]} to 0.")
-        for key, value in sorted(
-            reading.table(effects).items(), key=lambda pair: pair[0] != "first"
-        ):
+        for key, value in sorted(given.items(), key=lambda pair: pair[0] != "first"):
             compile_it = self._compiler_for(key, scope)
             with inside(key):
                 compile_it(key, value, scope)
@@ -139,8 +138,8 @@ class Programs:
             "spend": self._spend,
             "limit": self._limit,
             "remove": self._remove,
-            "set-die": self._change_dice,
-            "reroll": self._change_dice,
+            "set-die": self._set_die,
+            "reroll": self._reroll,
             "attempt": self._attempt,
         }
         stem = key.partition("-")[0]
@@ -153,11 +152,7 @@ class Programs:
 
     def _amount(self, key: str, value: Any, scope: Scope) -> None:
         if key == "prevent" and isinstance(value, str):
-            self._emit(
-                (dt.HALVE, dt.AVOID)[reading.word(value, "share", ("half", "all"))],
-                scope,
-                who=scope.friend,
-            )
+            self._emit(scope.reader.value(schema.SHARE, value), scope, who=scope.friend)
             return
         amount, subject = scope.reader.amount(value), 0
         if key in _DAMAGE:
@@ -167,8 +162,8 @@ class Programs:
                 _DAMAGE[key],
             )
         elif key in tokens.NAMES:
-            code, subject = dt.GIVE, reading.token(key)
-            who = scope.rival if tokens.NEGATIVE >> subject & 1 else scope.friend
+            code, subject = dt.GIVE, tokens.NAMES.index(key)
+            who = scope.rival if has(tokens.NEGATIVE, subject) else scope.friend
         else:
             code = (_FOR_SELF | _AGAINST | _OF_AN_ATTACK)[key]
             who = scope.rival if key in _AGAINST else scope.friend
@@ -180,8 +175,7 @@ class Programs:
             self._emit(code, scope, who=who, subject=subject, amount=amount)
 
     def _switch(self, key: str, value: Any, scope: Scope) -> None:
-        if value is not True:
-            raise InputError("this must be true or false.")
+        scope.reader.value(schema.SWITCH, value)  # A key that is false never gets here.
         if key == "cancel" and not scope.may_cancel:
             raise InputError("only Blind can cancel an ability. Give that token instead.")
         if key in ("extra-phase", "make-undefendable") and scope.rival != dt.TARGET:
@@ -191,14 +185,12 @@ class Programs:
         self._emit(_SWITCHES[key], scope, who=scope.friend)
 
     def _on(self, key: str, value: Any, scope: Scope) -> None:
-        self._branch(scope.reader.condition({key[3:]: 1}, ()), value, None, scope)
+        shows = scope.reader.table(schema.Needs, {key.removeprefix("on-"): 1})
+        self._branch(scope.reader.condition(shows), value, None, scope)
 
     def _if(self, _: str, value: Any, scope: Scope) -> None:
-        given = reading.table(value)
-        then, otherwise = given.pop("then", None), given.pop("else", None)
-        if then is None:
-            raise InputError("a condition needs its effects, as in then = { draw = 1 }.")
-        self._branch(scope.reader.condition(given, reading.ON_STATE), then, otherwise, scope)
+        given = scope.reader.table(schema.Branch, value)
+        self._branch(scope.reader.condition(given, given), given.then, given.otherwise, scope)
 
     def _branch(self, condition: Condition, then: Any, otherwise: Any, scope: Scope) -> None:
         if condition.reads_dice:
@@ -216,26 +208,26 @@ class Programs:
             jump.end = len(self.ops)
 
     def _choose(self, _: str, value: Any, scope: Scope) -> None:
-        if not isinstance(value, list) or not 2 <= len(value) <= 8:
-            raise InputError("this must list 2 to 8 options, as in [{ chi = 1 }, { heal = 2 }].")
-        choice = self._emit(dt.CHOOSE, scope, subject=len(value))
-        for effects in value:
+        options = scope.reader.value(schema.OPTIONS, value)
+        choice = self._emit(dt.CHOOSE, scope, subject=len(options))
+        for effects in options:
             option = self._emit(dt.OPTION, scope)
-            self._block(effects, scope, share=scope.share / len(value))
+            self._block(effects, scope, share=scope.share / len(options))
             option.end = len(self.ops)
         choice.end = len(self.ops)
 
     def _roll(self, _: str, value: Any, scope: Scope) -> None:
         if scope.dice == dt.SIDE_ROLL:
             raise InputError("a roll cannot hold another roll.")
-        given, start = reading.table(value), len(self.ops)
-        dice = scope.reader.at(given, "dice", 1, 1, rolls.DICE)
-        paid = reading.token(given["reroll-costs"]) if "reroll-costs" in given else tokens.NO_TOKEN
-        terms = Amount(scope.reader.at(given, "rerolls", high=5), token=paid)
-        op = self._emit(dt.ROLL, scope, subject=dice, amount=terms)
-        effects = {k: v for k, v in given.items() if k not in ("dice", "rerolls", "reroll-costs")}
+        given, start = scope.reader.table(schema.Roll, value), len(self.ops)
+        terms = Amount(given.rerolls, token=given.reroll_costs)
+        op = self._emit(dt.ROLL, scope, subject=given.dice, amount=terms)
         self._block(
-            effects, scope, dice=dt.SIDE_ROLL, rolls=rolls.of_size(dice), share=scope.chance
+            given.rest,
+            scope,
+            dice=dt.SIDE_ROLL,
+            rolls=rolls.of_size(given.dice),
+            share=scope.chance,
         )
         op.poor_faces = self.poor_faces(range(start, len(self.ops)), scope.reader)
 
@@ -245,7 +237,7 @@ class Programs:
         tests = [self.tests[op.subject] for op in ops if op.code == dt.IF]
         merits = [
             sum(op.amount.by_face[face] for op in ops)
-            + 2 * any(test.symbols[symbol] for test in tests)
+            + (2 if any(test.symbols[symbol] for test in tests) else 0)
             for face, symbol in enumerate(reader.symbol_of)
         ]
         return sum(1 << face for face, merit in enumerate(merits) if merit < 0.1 * sum(merits))
@@ -262,15 +254,11 @@ class Programs:
         self._block(value, scope, friend=dt.CHOSEN, rival=dt.CHOSEN, attacks=False)
 
     def _spend(self, _: str, value: Any, scope: Scope) -> None:
-        given = reading.table(value)
-        reading.only(given, "key", ("what", "most", "each"))
-        what = reading.word(given.get("what"), "token", (*tokens.NAMES, "cp"))
-        op = self._emit(
-            dt.SPEND, scope, subject=what, amount=Amount(scope.reader.at(given, "most", 1, 1, 60))
-        )
+        given = scope.reader.table(schema.Spend, value)
+        op = self._emit(dt.SPEND, scope, subject=given.what, amount=Amount(given.most))
         start = len(self.ops)
         with inside("each"):
-            self._block(given.get("each", {}), scope)
+            self._block(given.each, scope)
         for inner in self.ops[start:]:
             if inner.code in (dt.SPEND, dt.AFTER) or (
                 _hits(inner, dt.TARGET) and inner.code != dt.DAMAGE
@@ -281,32 +269,25 @@ class Programs:
         op.end = len(self.ops)
 
     def _limit(self, _: str, value: Any, scope: Scope) -> None:
-        for name, amount in reading.table(value).items():
-            raised = scope.reader.amount(amount)
-            self._emit(
-                dt.RAISE_LIMIT, scope, who=scope.friend, subject=reading.token(name), amount=raised
-            )
+        for name, amount in scope.reader.table(schema.Limits, value).rest.items():
+            with inside(name):
+                token, raised = tokens.NAMES.index(name), scope.reader.amount(amount)
+            self._emit(dt.RAISE_LIMIT, scope, who=scope.friend, subject=token, amount=raised)
 
     def _remove(self, _: str, value: Any, scope: Scope) -> None:
-        self._emit(
-            dt.REMOVE,
-            scope,
-            subject=reading.word(value, "choice", ("own", "any", "all", "inflicted")),
-        )
+        self._emit(dt.REMOVE, scope, subject=scope.reader.value(schema.REMOVAL, value))
 
-    def _change_dice(self, key: str, value: Any, scope: Scope) -> None:
-        given = reading.table(value)
-        reading.only(given, "key", ("whose", "times", "to")[: 3 if key == "set-die" else 2])
-        self._emit(
-            dt.SET_DIE if key == "set-die" else dt.REROLL,
-            scope,
-            whose=reading.word(given.get("whose", "own"), "whose", _WHOSE),
-            subject=reading.word(given.get("to", "any"), "change", ("any", "six", "copy", "step")),
-            amount=Amount(scope.reader.at(given, "times", 1, 1, rolls.DICE)),
-        )
+    def _set_die(self, _: str, value: Any, scope: Scope) -> None:
+        given = scope.reader.table(schema.SetDie, value)
+        times = Amount(given.times)
+        self._emit(dt.SET_DIE, scope, whose=given.whose, subject=given.to, amount=times)
+
+    def _reroll(self, _: str, value: Any, scope: Scope) -> None:
+        given = scope.reader.table(schema.Reroll, value)
+        self._emit(dt.REROLL, scope, whose=given.whose, amount=Amount(given.times))
 
     def _attempt(self, _: str, value: Any, scope: Scope) -> None:
-        self._emit(dt.ATTEMPT, scope, subject=reading.word(value, "roll", ("offence", "defence")))
+        self._emit(dt.ATTEMPT, scope, subject=scope.reader.value(schema.ATTEMPT, value))
 
 
 def _need_dice(scope: Scope) -> None:

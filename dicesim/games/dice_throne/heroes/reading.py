@@ -1,21 +1,22 @@
-"""Reads the values in a hero's file: numbers, words, conditions and amounts."""
+"""Reads the values of a hero's file through their models, and says where one is wrong."""
 
 import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from dicesim.games.dice_throne import tokens
-from dicesim.games.dice_throne.heroes.files import Table, key_of
+from dicesim.games.dice_throne.heroes import schema
 from dicesim.games.dice_throne.rolls import DICE, FACES
-from dicesim.games.dice_throne.state import HALF_DOWN, HALF_UP, WHOLE
-from dicesim.kit.custom import InputError, quoted, unknown
+from dicesim.games.dice_throne.state import WHOLE
+from dicesim.kit.custom import InputError, quoted
 
-MAX_AMOUNT = 99
-ON_DICE = ("kind", "straight", "sum", "at-most")
-ON_STATE = ("holds", "attack", "dealt", "attacked")
-RESERVED = (*ON_DICE, *ON_STATE, *tokens.NAMES, "base", "cp", "half", "then", "else")
+M = TypeVar("M", bound=schema.Model)
+T = TypeVar("T")
 
 
 @contextlib.contextmanager
@@ -31,36 +32,32 @@ def inside(key: str) -> contextlib.AbstractContextManager[None]:
     return within(f".{key}")
 
 
-def table(value: Any) -> Table:
-    """Without the keys that an upgrade or a change has set to false."""
-    if not isinstance(value, dict):
-        raise InputError(f"this must be a table, not {quoted(value)}.")
-    return {key: item for key, item in value.items() if item is not False}
+@contextlib.contextmanager
+def _in_a_designers_words() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(_message(error.errors()[0])) from None
 
 
-def word(value: Any, what: str, words: Sequence[str]) -> int:
-    if value is None:
-        raise InputError(f"the {what} is missing.")
-    if not isinstance(value, str) or key_of(value) not in words:
-        raise InputError(unknown(what, value, words))
-    return words.index(key_of(value))
+def _message(error: ErrorDetails) -> str:
+    keys = [str(key).upper() if key in schema.LEVEL_NAMES else str(key) for key in error["loc"]]
+    if error["type"] == "missing":
+        cause = f"the key {quoted(keys.pop())} is missing."
+    elif error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+    elif error["type"] == "bool_type":
+        cause = f"this must be true or false, not {quoted(error['input'])}."
+    else:
+        cause = f"{error['msg']}, not {quoted(error['input'])}."
+    return f".{'.'.join(keys)}: {cause}" if keys else cause
 
 
-def switch(given: Table, key: str) -> bool:
-    """Takes the key out of the table."""
-    value = given.pop(key, False)
-    if not isinstance(value, bool):
-        raise InputError(f"{key} must be true or false, not {quoted(value)}.")
-    return value
-
-
-def token(value: Any) -> int:
-    return word(value, "token", tokens.NAMES)
-
-
-def only(given: Table, what: str, keys: Sequence[str]) -> None:
-    for key in (key for key in given if key not in keys):
-        raise InputError(unknown(what, key, keys))
+def read_file(content: Any) -> schema.HeroFile:
+    try:
+        return Reader().table(schema.HeroFile, content)
+    except InputError as error:
+        raise InputError(str(error).removeprefix(".")) from None
 
 
 @dataclass(frozen=True)
@@ -107,60 +104,50 @@ class Amount:
 
 
 @dataclass(frozen=True)
-class Reader:
-    """For one hero, and one tier of an ability: a list has a number for each tier."""
+class Reader(schema.Context):
+    symbol_of: tuple[int, ...] = ()  # by face
 
-    symbols: tuple[str, ...]
-    symbol_of: tuple[int, ...]  # by face
-    tier: int = 0
-    tiers: int = 1
+    @classmethod
+    def for_faces(cls, faces: Sequence[str]) -> "Reader":
+        symbols = tuple(dict.fromkeys(faces))
+        return cls(symbols, symbol_of=tuple(map(symbols.index, faces)))
 
-    def number(self, value: Any, low: int = 0, high: int = MAX_AMOUNT) -> int:
-        if isinstance(value, list):
-            if len(value) != self.tiers:
-                raise InputError(f"this lists {len(value)} numbers, but needs has {self.tiers}.")
-            value = value[self.tier]
-        if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-            raise InputError(
-                f"this must be a whole number from {low} to {high}, not {quoted(value)}."
-            )
-        return value
+    def table(self, model: type[M], given: Any) -> M:
+        with _in_a_designers_words():
+            return model.model_validate(given, context=self)
 
-    def at(
-        self, given: Table, key: str, usual: int = 0, low: int = 0, high: int = MAX_AMOUNT
-    ) -> int:
-        with inside(key):
-            return self.number(given.get(key, usual), low, high)
+    def value(self, kind: TypeAdapter[T], given: Any) -> T:
+        with _in_a_designers_words():
+            return kind.validate_python(given, context=self)
 
-    def condition(self, given: Table, more: Sequence[str]) -> Condition:
-        only(given, "symbol or condition", [*self.symbols, *ON_DICE, *more])
+    def condition(
+        self, dice: schema.Needs | None = None, state: schema.OnlyIf | None = None
+    ) -> Condition:
+        dice = dice or self.table(schema.Needs, {})
+        state = state or self.table(schema.OnlyIf, {})
         return Condition(
-            symbols=tuple(self.at(given, symbol, high=7) for symbol in self.symbols),
-            alike=self.at(given, "kind"),
-            straight=self.at(given, "straight"),
-            least_sum=self.at(given, "sum"),
-            most_sum=self.at(given, "at-most", DICE * FACES),
-            holds=token(given["holds"]) if "holds" in given else tokens.NO_TOKEN,
-            attack=self.at(given, "attack"),
-            dealt=self.at(given, "dealt"),
-            attacked=switch(dict(given), "attacked"),
+            symbols=tuple(dice.rest.get(symbol, 0) for symbol in self.symbols),
+            alike=dice.kind,
+            straight=dice.straight,
+            least_sum=dice.sum,
+            most_sum=dice.at_most,
+            holds=state.holds,
+            attack=state.attack,
+            dealt=state.dealt,
+            attacked=state.attacked,
         )
 
     def amount(self, value: Any) -> Amount:
         if not isinstance(value, dict):
-            return Amount(self.number(value))
-        given = table(value)
-        only(given, "symbol or token", [*self.symbols, *tokens.NAMES, "base", "sum", "cp", "half"])
-        held = [name for name in given if name in tokens.NAMES]
-        if len(held) > 1:
-            raise InputError("an amount can count only one kind of token.")
-        each = [self.at(given, self.symbols[symbol]) for symbol in self.symbol_of]
-        halves = (HALF_UP, HALF_DOWN)
+            return Amount(self.value(schema.NUMBER, value))
+        given = self.table(schema.AmountTable, value)
+        each = [given.rest.get(self.symbols[symbol], 0) for symbol in self.symbol_of]
+        held = given.token_name
         return Amount(
-            constant=self.at(given, "base"),
-            by_face=tuple(each[face] + (face + 1) * self.at(given, "sum") for face in range(FACES)),
-            token=token(held[0]) if held else 0,
-            per_token=self.at(given, held[0]) if held else 0,
-            per_cp=self.at(given, "cp"),
-            half=halves[word(given["half"], "half", ("up", "down"))] if "half" in given else WHOLE,
+            constant=given.base,
+            by_face=tuple(each[face] + (face + 1) * given.sum for face in range(FACES)),
+            token=tokens.NAMES.index(held) if held else 0,
+            per_token=given.rest[held] if held else 0,
+            per_cp=given.cp,
+            half=given.half,
         )

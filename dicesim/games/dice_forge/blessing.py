@@ -22,6 +22,7 @@ from dicesim.games.dice_forge.state import (
     SHIP,
     SUN,
     TRIPLE,
+    Face,
     Packed,
     State,
     card_of,
@@ -29,7 +30,7 @@ from dicesim.games.dice_forge.state import (
     holder_of,
     is_tied,
 )
-from dicesim.kit import Stream, below, clear, copy, kernel
+from dicesim.kit import Array, Stream, below, clear, copy, kernel
 from dicesim.kit.bits import has, only
 from dicesim.kit.custom import push, subroutine
 
@@ -122,17 +123,24 @@ def weigh_shields(state: State, rules: Packed) -> None:
     for die in range(2):
         face, other = rules.faces[face_of(roll.sides[die])], face_of(roll.sides[1 - die])
         if face.effect == SHIELD:
-            is_matched = False
-            for resource in range(4 if rules.faces[other].effect != SHIELD else 0):
-                is_matched |= face.gives[resource] > 0 and roll.yields[1 - die][resource] > 0
-            for resource in range(0 if is_matched else 4):
-                roll.yields[die][resource] = face.gives[resource] * roll.times
-            if is_matched:
+            if rules.faces[other].effect != SHIELD and _matches(face, roll.yields[1 - die]):
                 tell.match_shield(roll, die)
                 roll.yields[die][POINTS] = rules.shield_points
+            else:
+                for resource in range(4):
+                    roll.yields[die][resource] = face.gives[resource] * roll.times
     push(state, tasks.COLLECT, roll.seat, 0, 0)
     if roll.converting != NO_FEAT:
         _ask_to_convert(state, rules)
+
+
+@kernel
+def _matches(shield: Face, yields: Array[int]) -> bool:
+    """Whether the other die yields the shield's resource."""
+    is_matched = False
+    for resource in range(4):
+        is_matched |= shield.gives[resource] > 0 and yields[resource] > 0
+    return is_matched
 
 
 @subroutine
@@ -167,9 +175,10 @@ def collect(state: State, rules: Packed) -> None:
     if roll.may_repeat and state.players[roll.seat].cerberus_tokens:
         push(state, tasks.REPEAT, roll.seat, 0, 0)
     for die in (1, 0):
-        for _ in range(roll.times if is_tied(roll.sides[die]) else 0):
-            side = roll.sides[die]
-            push(state, tasks.PICK_GIFT, holder_of(side), card_of(side), FROM_EFFECTS)
+        side = roll.sides[die]
+        if is_tied(side):
+            for _ in range(roll.times):
+                push(state, tasks.PICK_GIFT, holder_of(side), card_of(side), FROM_EFFECTS)
     for die in (1, 0):
         face = rules.faces[face_of(roll.sides[die])]
         if face.effect == SHIP and not roll.is_loss:

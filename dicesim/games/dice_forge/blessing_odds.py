@@ -70,7 +70,7 @@ def income(
     usual = rules_with(DiceForgeRules, rules)
     dice = [_faces("light", light, usual.light_die), _faces("dark", dark, usual.dark_die)]
     mirror = mirror and _listed([mirror])[0]
-    every = _with_written(usual, [*dice[0], *dice[1], *filter(None, [mirror])])
+    every = _with_written(usual, [*dice[0], *dice[1], *([mirror] if mirror else [])])
     first, second = (
         numbers(f"the {name} die", "face", die, every.faces)
         for name, die in zip(("light", "dark"), dice, strict=True)

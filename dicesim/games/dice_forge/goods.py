@@ -43,7 +43,8 @@ def _store(me: Player, seat: int, resource: int, amount: int) -> None:
 def lose(me: Player, resource: int, amount: int) -> None:
     lost = min(amount, me.goods[resource])
     me.goods[resource] -= lost
-    me.counters[POINTS_LOST] += lost if resource == POINTS else 0
+    if resource == POINTS:
+        me.counters[POINTS_LOST] += lost
 
 
 @kernel
@@ -63,7 +64,7 @@ def hammer_points(rules: Packed, hammered: int, more: int) -> int:
     """For the stages that some more gold completes."""
     points = 0
     for stage in range(hammered // rules.hammer_stage, (hammered + more) // rules.hammer_stage):
-        points += rules.hammer_points[stage & 1]
+        points += rules.hammer_points[stage % 2]
     return points
 
 

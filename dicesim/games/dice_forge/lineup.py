@@ -68,7 +68,8 @@ def _pack_faces(packed: Packed, rules: DiceForgeRules) -> list[str]:
         face.effect, face.count = FACE_EFFECTS.index(row.effect), row.count
         face.cost, face.feature = costs.get(number, 0), len(features) if row.count else NO_FEATURE
         _fill(face.gives, row.gives)
-        features += [f"faces.{name}"] * bool(row.count)
+        if row.count:
+            features.append(f"faces.{name}")
     pools = sorted({row.pool for row in rows} - {0})
     packed.face_count, packed.pool_count = len(rows), len(pools)
     _fill(packed.pools, [set_of(k for k in costs if rows[k].pool == pool) for pool in pools])
@@ -121,11 +122,16 @@ def highest_score(rules: DiceForgeRules, seats: int, rounds: int, copies: int) -
     points = actions * max(feat.points + feat.gives_points for feat in feats)
     for feat in feats:
         firings = copies * (rounds if feat.effect.startswith("each-turn") else 1)
-        rolls += firings * (feat.times if "divine" in feat.effect or "minor" in feat.effect else 0)
-        rolls += copies * (feat.effect in ("satyrs", "cerberus", "minotaur"))
-        points += firings * feat.gives_points * feat.effect.startswith("each-turn")
-        points += copies * (feat.effect == "hammer") * (rules.hammer.first + rules.hammer.second)
-        points += converted * copies * (feat.times + tokens) * (feat in converting)
+        if "divine" in feat.effect or "minor" in feat.effect:
+            rolls += firings * feat.times
+        if feat.effect in ("satyrs", "cerberus", "minotaur"):
+            rolls += copies
+        if feat.effect.startswith("each-turn"):
+            points += firings * feat.gives_points
+        if feat.effect == "hammer":
+            points += copies * (rules.hammer.first + rules.hammer.second)
+        if feat in converting:
+            points += converted * copies * (feat.times + tokens)
     points += copies * rate("typhon") * sum(face.count for face in faces)
     points += copies * rate("bear") * actions * seats
     return points + rolls * (usual + 3 * seats * rate("boar"))

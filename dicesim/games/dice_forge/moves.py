@@ -50,7 +50,7 @@ def legal(state: State, rules: Packed, moves: Moves) -> None:
     task = top(state)
     me, kind = state.players[task.seat], task.kind
     if kind == tasks.PICK_FACE:
-        offer_each(moves, move_of(TAKE, 0), state.in_temple & rules.feats[task.subject].faces)
+        offer_each(moves, move_of(TAKE, 0), _left_in_gardens(state, rules, task.subject))
     elif kind in (
         tasks.ACT,
         tasks.OFFER_MORE,
@@ -65,7 +65,7 @@ def legal(state: State, rules: Packed, moves: Moves) -> None:
             moves, move_of(PERFORM, 0), feats_in_reach(state, rules, me) if kind == tasks.ACT else 0
         )
         offer_each(moves, move_of(USE, 0), usable(state, rules, task))
-        offer_each(moves, YES, int(kind == tasks.EXTRA and me.goods[SUN] >= rules.extra_action_sun))
+        offer_each(moves, YES, int(kind == tasks.EXTRA and _can_pay_for_extra(rules, me)))
     else:
         offer_each(moves, move_of(ANSWER, 0), _answers(state, rules, task))
 
@@ -77,12 +77,23 @@ def has_choice(state: State, rules: Packed, task: Task) -> bool:
     if task.kind == tasks.COPY:
         return mirror_targets(state, rules) != 0
     if task.kind == tasks.PICK_FACE:
-        return state.in_temple & rules.feats[task.subject].faces != 0 and can_forge(rules, me)
+        return _left_in_gardens(state, rules, task.subject) != 0 and can_forge(rules, me)
     if task.kind == tasks.REPEAT:
         return me.cerberus_tokens > 0
-    if task.kind == tasks.EXTRA and me.goods[SUN] >= rules.extra_action_sun:
+    if task.kind == tasks.EXTRA and _can_pay_for_extra(rules, me):
         return True
-    return faces_on_sale(state, rules, task) | usable(state, rules, task) != 0
+    return faces_on_sale(state, rules, task) != 0 or usable(state, rules, task) != 0
+
+
+@kernel
+def _left_in_gardens(state: State, rules: Packed, feat: int) -> int:
+    """The set of the faces that a feat can still forge."""
+    return state.in_temple & rules.feats[feat].faces
+
+
+@kernel
+def _can_pay_for_extra(rules: Packed, me: Player) -> bool:
+    return me.goods[SUN] >= rules.extra_action_sun
 
 
 @kernel
@@ -104,7 +115,7 @@ def _answers(state: State, rules: Packed, task: Task) -> int:
     if kind == tasks.PICK_RIVAL:
         return _up_to(state.seats - 1) & ~only(task.seat)
     if kind == tasks.PICK_PAIR:
-        places, pairs = _up_to(2 * state.seats - 1) & ~(3 << 2 * task.seat), 0
+        places, pairs = _rivals_dice(state, task.seat), 0
         for first in range(2 * state.seats - 1):
             pairs |= (places & ~_up_to(first)) << 8 * first if has(places, first) else 0
         return pairs
@@ -114,6 +125,17 @@ def _answers(state: State, rules: Packed, task: Task) -> int:
 @kernel
 def _up_to(most: int) -> int:
     return only(most + 1) - 1
+
+
+@kernel
+def _own_dice(seat: int) -> int:
+    """As a set of places."""
+    return 0b11 << 2 * seat
+
+
+@kernel
+def _rivals_dice(state: State, seat: int) -> int:
+    return _up_to(2 * state.seats - 1) & ~_own_dice(seat)
 
 
 @kernel
@@ -161,7 +183,8 @@ def faces_on_sale(state: State, rules: Packed, task: Task) -> int:
 @kernel
 def can_sail(state: State, rules: Packed, seat: int, discount: int) -> bool:
     me = state.players[seat]
-    return faces_for(state, rules, me, me.goods[GOLD] + discount) | tritons(state, rules, seat) != 0
+    can_buy = faces_for(state, rules, me, me.goods[GOLD] + discount) != 0
+    return can_buy or tritons(state, rules, seat) != 0
 
 
 @kernel
@@ -200,11 +223,11 @@ def in_the_mirror(state: State, rules: Packed, place: int) -> int:
 @subroutine
 def mirror_targets(state: State, rules: Packed) -> int:
     """A set of places."""
-    own, faces = 3 << 2 * state.roll.seat, 0
+    faces = 0
     for place in range(2 * state.seats):
         if rules.faces[face_of(in_the_mirror(state, rules, place))].effect != MIRROR:
             faces |= only(place)
-    rival_shows_mirror = _up_to(2 * state.seats - 1) & ~own & ~faces != 0
-    if rules.mirror_no_chain or not rival_shows_mirror:
-        faces &= ~own
+    rivals_mirrors = _rivals_dice(state, state.roll.seat) & ~faces
+    if rules.mirror_no_chain or not rivals_mirrors:
+        faces &= ~_own_dice(state.roll.seat)
     return faces & ~state.roll.copied if rules.mirror_distinct else faces

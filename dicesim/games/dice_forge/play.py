@@ -33,15 +33,18 @@ def lay_out(state: State, rules: Packed, seats: int, chance: Stream) -> None:
     for face in range(rules.face_count):
         state.faces_left[face] = rules.faces[face].count
         state.in_temple |= only(face) if rules.faces[face].count else 0
-    for pool in range(rules.pool_count if seats == FEWEST_SEATS else 0):
-        for _ in range(rules.dropped_faces):
-            _drop_one(state, rules, rules.pools[pool] & state.in_temple, chance)
+    if seats == FEWEST_SEATS:
+        for pool in range(rules.pool_count):
+            for _ in range(rules.dropped_faces):
+                _drop_one(state, rules, rules.pools[pool] & state.in_temple, chance)
     tell.lay_out(state, rules)
 
 
 @kernel
 def _drop_one(state: State, rules: Packed, faces: int, chance: Stream) -> None:
-    faces = faces & rules.always_dropped or faces
+    dropped_first = faces & rules.always_dropped
+    if dropped_first:
+        faces = dropped_first
     total, rest = 0, faces
     while rest:
         total += state.faces_left[lowest(rest)]

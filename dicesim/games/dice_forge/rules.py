@@ -122,8 +122,8 @@ class FeatRow(Rules):
                 has_amounts and self.effect not in _IN_POINTS,
             ),
         }
-        for column in (column for column in is_used if not is_used[column]):
-            if getattr(self, column) != FeatRow.model_fields[column].default:
+        for column, has_a_use in is_used.items():
+            if not has_a_use and getattr(self, column) != FeatRow.model_fields[column].default:
                 raise ValueError(f"the effect {self.effect} has no use for {column}.")
         return self
 
@@ -232,14 +232,14 @@ class DiceForgeRules(Rules):
         for die in ("light_die", "dark_die"):
             numbers(die, "face", getattr(self, die), self.faces)
         for name, face in self.faces.items():
-            numbers(f"faces.{name}", "pool", [str(face.pool)] * bool(face.pool), self.pools)
+            if face.pool:
+                numbers(f"faces.{name}", "pool", [str(face.pool)], self.pools)
         gardens = {name: face for name, face in self.faces.items() if not face.pool}
         usual = {name: feat for name, feat in self.feats.items() if not feat.replaces}
         for name, feat in self.feats.items():
             numbers(f"feats.{name}", "face of the Gardens", feat.faces, gardens)
-            numbers(
-                f"feats.{name}", "first-game feat", [feat.replaces] * bool(feat.replaces), usual
-            )
+            if feat.replaces:
+                numbers(f"feats.{name}", "first-game feat", [feat.replaces], usual)
         self.stacks()
         return self
 
@@ -265,10 +265,10 @@ class DiceForgeRules(Rules):
             [] if self.layout == FIRST_GAME else numbers("layout", "feat", self.layout, self.feats)
         )
         stacks = [[k for k in rivals if k in listed] or [home] for home, rivals in places.items()]
-        for first, second, *_ in (stack for stack in stacks if len(stack) > 1):
-            raise ValueError(
-                f"layout: {quoted(names[first])} and {quoted(names[second])} share a place."
-            )
+        for stack in stacks:
+            if len(stack) > 1:
+                first, second = quoted(names[stack[0]]), quoted(names[stack[1]])
+                raise ValueError(f"layout: {first} and {second} share a place.")
         return stacks
 
 

@@ -114,7 +114,9 @@ def overflow(log: Narrator, seat: int, resource: int, amount: int) -> None:
 def hammer(log: Narrator, rules: Packed, seat: int, me: Player, gold: int, points: int) -> None:
     if gold:
         text = f"{log.names[seat]} hammers {gold}G, {me.hammered} in all"
-        log.say("hammer", text + f", and scores {points}P" * bool(points), seat=seat + 1)
+        if points:
+            text += f", and scores {points}P"
+        log.say("hammer", text, seat=seat + 1)
 
 
 @event
@@ -130,20 +132,24 @@ def move(log: Narrator, state: State, rules: Packed, task: Task, made: int) -> N
     if action == moves.ANSWER:
         text = _answer(log, state, rules, task, subject)
     elif action == moves.BUY:
-        cost = max(0, rules.faces[subject].cost - task.subject * (task.kind == tasks.SAIL))
-        text = f"buys {_face(log, subject)} for {cost}G" + " by ship" * (task.kind == tasks.SAIL)
+        discount, how = (task.subject, " by ship") if task.kind == tasks.SAIL else (0, "")
+        cost = max(0, rules.faces[subject].cost - discount)
+        text = f"buys {_face(log, subject)} for {cost}G{how}"
     elif action == moves.PERFORM:
         feat = rules.feats[subject]
         text = f"performs {_feat(log, subject)} for {amounts((0, feat.sun, feat.moon))}"
-        text += f", a card of {feat.points}P" * bool(feat.points)
+        if feat.points:
+            text += f", a card of {feat.points}P"
     elif action == moves.USE:
         feat = rules.feats[subject]
-        text = f"fires {_feat(log, subject)}" + f" for {_one(GOLD, feat.pays_gold)}" * bool(
-            feat.pays_gold
-        )
-        text = f"spends a {_feat(log, subject)} token" if feat.effect == TRITON else text
+        if feat.effect == TRITON:
+            text = f"spends a {_feat(log, subject)} token"
+        elif feat.pays_gold:
+            text = f"fires {_feat(log, subject)} for {_one(GOLD, feat.pays_gold)}"
+        else:
+            text = f"fires {_feat(log, subject)}"
     else:
-        text = "passes" * (made == moves.PASS and task.kind == tasks.ACT)
+        text = "passes" if made == moves.PASS and task.kind == tasks.ACT else ""
     if text:
         log.say("move", f"{log.names[task.seat]} {text}", seat=task.seat + 1)
 
@@ -168,8 +174,8 @@ def _answer(log: Narrator, state: State, rules: Packed, task: Task, answer: int)
         case tasks.CONVERT:
             given = state.roll.yields[task.subject]
             units = (answer if rules.convert_per_unit else answer * given[k] for k in range(POINTS))
-            taken = amounts(n * has(task.detail, k) for k, n in enumerate(units))
-            return f"converts {taken} into points" * bool(answer)
+            taken = amounts(n if has(task.detail, k) else 0 for k, n in enumerate(units))
+            return f"converts {taken} into points" if answer else ""
         case tasks.PICK:
             side = state.roll.sides[task.subject]
             gain = _one(answer, rules.faces[face_of(side)].gives[answer] * task.detail)
@@ -181,7 +187,7 @@ def _answer(log: Narrator, state: State, rules: Packed, task: Task, answer: int)
         case tasks.PICK_RIVAL:
             return f"sets the boar on {log.names[answer]}"
         case tasks.REPEAT:
-            return "spends a Cerberus token" * answer
+            return "spends a Cerberus token" if answer else ""
         case tasks.EXTRA:
             return f"pays {rules.extra_action_sun}S for a second action"
     return ""

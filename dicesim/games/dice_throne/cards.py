@@ -33,7 +33,7 @@ def playable(state: State, rules: Packed, seat: int, window: int) -> int:
         cards &= ~_not_for_these_dice(state, hero, seat)
     if me.tokens[tokens.CHI] == me.fresh_chi:
         cards &= ~hero.adds_chi
-    if cards & (hero.guards_self | hero.guards_anyone | hero.needs_own_token | hero.needs_a_token):
+    if cards & _needing_an_object(hero):
         cards &= ~_without_an_object(state, rules, hero, seat, cards)
     doubtful = cards & hero.conditional
     while doubtful:
@@ -75,29 +75,36 @@ def _not_for_these_dice(state: State, hero: Hero, seat: int) -> int:
     owner = state.dice[state.open].owner
     is_friend = state.players[owner].side == state.players[seat].side
     cards = hero.needs_dice_of[dt.OPPONENT if is_friend else dt.TEAM]
-    cards |= hero.needs_dice_of[dt.OWN] if owner != seat else 0
+    if owner != seat:
+        cards |= hero.needs_dice_of[dt.OWN]
     for which in (dt.OFFENCE, dt.DEFENCE):
-        cards |= hero.needs_attempt_at[which] if state.open != which else 0
+        if state.open != which:
+            cards |= hero.needs_attempt_at[which]
     return cards
+
+
+@kernel
+def _needing_an_object(hero: Hero) -> int:
+    """The set of the cards that need damage to prevent, or a token to take."""
+    return hero.guards_self | hero.guards_anyone | hero.needs_own_token | hero.needs_a_token
 
 
 @kernel
 def _without_an_object(state: State, rules: Packed, hero: Hero, seat: int, cards: int) -> int:
     """The cards that have no damage to prevent, or no token to take."""
-    idle = hero.guards_self | hero.guards_anyone | hero.needs_own_token | hero.needs_a_token
+    idle = _needing_an_object(hero)
     may_hurt = state.stage in (dt.UPKEEP, dt.AIMED)
     for other in range(state.seats):
         guards = hero.guards_anyone | (hero.guards_self if other == seat else 0)
         if has(state.alive, other):
             if may_hurt and cards & guards & idle and damage.damage_to(state, rules, other):
                 idle &= ~guards
-            if state.players[other].held & tokens.MOVABLE:
+            if supplies.movable_tokens(state.players[other]):
                 idle &= ~hero.needs_a_token
     me = state.players[seat]
-    # A Cleanse does not count as its own object.
-    others = (
-        me.held & tokens.MOVABLE & ~(only(tokens.CLEANSE) if me.tokens[tokens.CLEANSE] == 1 else 0)
-    )
+    others = supplies.movable_tokens(me)
+    if me.tokens[tokens.CLEANSE] == 1:  # A Cleanse does not count as its own object.
+        others &= ~only(tokens.CLEANSE)
     return idle & ~hero.needs_own_token if others else idle
 
 
@@ -132,8 +139,8 @@ def play(state: State, rules: Packed, seat: int, number: int) -> None:
             hero.levels[card.ability][card.level],
         )
         me.hand ^= only(number)
-        me.variants = me.variants & ~old.variants | now.variants
-        me.passives = me.passives & ~old.passives | now.passives
+        me.variants = (me.variants & ~old.variants) | now.variants
+        me.passives = (me.passives & ~old.passives) | now.passives
         me.levels[card.ability] = card.level
         return
     if has(me.hand, number):
@@ -150,7 +157,9 @@ def play(state: State, rules: Packed, seat: int, number: int) -> None:
 def trigger(state: State, rules: Packed, hooks: int, symbols: int) -> None:
     """The active player's passives among these. `symbols` are those that the ability needs."""
     me = state.players[state.active]
-    hooks &= me.passives if can_act(state, state.active) else 0
+    if not can_act(state, state.active):
+        return
+    hooks &= me.passives
     while hooks:
         card = rules.heroes[me.hero].cards[lowest(hooks)]
         if not card.needing or card.needing & symbols:

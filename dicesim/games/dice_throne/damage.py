@@ -30,7 +30,7 @@ def attack_total(state: State, rules: Packed) -> int:
     is_targeted = has(state.players[phase.target].held, tokens.TARGETED) and not (
         rules.targeted_next_attack and has(phase.inflicted, tokens.TARGETED)
     )
-    return phase.attack + phase.mods + tokens.TARGETED_DAMAGE * is_targeted
+    return phase.attack + phase.mods + (tokens.TARGETED_DAMAGE if is_targeted else 0)
 
 
 @kernel

@@ -97,15 +97,26 @@ def dice_meet(test: Test, hero: Hero, dice: Dice) -> bool:
         alike = max(alike, numbers >> 4 * face & 15)
         shown |= only(face)
         total += face + 1
-    for _ in range(1, test.straight):
-        shown &= shown >> 1
-    has_symbols = (symbols | _HIGH_BITS) - test.symbols & _HIGH_BITS == _HIGH_BITS
     return (
-        has_symbols
+        _has_at_least(symbols, test.symbols)
         and alike >= test.alike
-        and shown != 0
+        and _has_straight(shown, test.straight)
         and test.least_sum <= total <= test.most_sum
     )
+
+
+@kernel
+def _has_at_least(symbols: int, needed: int) -> bool:
+    """Of each symbol. All six counts are subtracted at once, and one that is short borrows."""
+    return ((symbols | _HIGH_BITS) - needed) & _HIGH_BITS == _HIGH_BITS
+
+
+@kernel
+def _has_straight(shown: int, length: int) -> bool:
+    """Whether a set of faces holds so many in a row."""
+    for _ in range(1, length):
+        shown &= shown >> 1
+    return shown != 0
 
 
 @subroutine

@@ -84,9 +84,8 @@ def perform(state: State, rules: Packed, seat: int, op: Op, amount: int, chance:
         phase.recoil += amount
     elif op.code == dt.COLLATERAL:
         for rival in range(state.seats):
-            state.players[rival].pending.collateral += amount * (
-                state.players[rival].side != me.side
-            )
+            if state.players[rival].side != me.side:
+                state.players[rival].pending.collateral += amount
     elif other != dt.NONE:
         _to_a_player(state, rules, seat, other, op, amount, chance)
 
@@ -96,7 +95,8 @@ def _to_a_player(
     state: State, rules: Packed, seat: int, other: int, op: Op, amount: int, chance: Stream
 ) -> None:
     me, them = state.players[seat], state.players[other]
-    state.is_unsettled |= op.code in (dt.TYPELESS, dt.PREVENT, dt.HEAL)
+    if op.code in (dt.TYPELESS, dt.PREVENT, dt.HEAL):
+        state.is_unsettled = True
     if op.code == dt.GIVE:
         given = supplies.give(state, rules, other, op.subject, amount)
         me.given[op.subject] += given
@@ -128,11 +128,16 @@ def _switch(state: State, code: int, seat: int) -> None:
     state.is_unsettled = True
     if code == dt.MAKE_UNDEFENDABLE:
         phase.kind = max(phase.kind, dt.UNDEFENDABLE)
-    due.halvings += code == dt.HALVE
-    due.reflections += code == dt.REFLECT
-    due.avoided |= code == dt.AVOID
-    phase.is_cancelled |= code == dt.CANCEL
-    phase.goes_again |= code == dt.EXTRA_PHASE
+    elif code == dt.HALVE:
+        due.halvings += 1
+    elif code == dt.REFLECT:
+        due.reflections += 1
+    elif code == dt.AVOID:
+        due.avoided = True
+    elif code == dt.CANCEL:
+        phase.is_cancelled = True
+    elif code == dt.EXTRA_PHASE:
+        phase.goes_again = True
 
 
 @kernel

@@ -1,11 +1,20 @@
 """What a player of Dice Throne may do at each decision, and how a move is written as a number."""
 
-from dicesim.games.dice_throne import cards, damage, dice, effects, roll_phase, tasks, tokens
+from dicesim.games.dice_throne import (
+    cards,
+    damage,
+    dice,
+    effects,
+    roll_phase,
+    supplies,
+    tasks,
+    tokens,
+)
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.rolls import FACES
 from dicesim.games.dice_throne.state import Dice, Op, Packed, State
 from dicesim.kit import NO_FEATURE, Moves, kernel
-from dicesim.kit.bits import has, offer_each, only, size
+from dicesim.kit.bits import has, lowest, offer_each, only, size
 from dicesim.kit.custom import Task, subroutine, top
 
 # A move is an action and a subject. The subject of ANSWER is whatever the decision asks for.
@@ -92,7 +101,8 @@ def has_choice(state: State, rules: Packed, task: Task) -> bool:
         for holder in range(state.seats):
             found |= _tokens_of(state, op_of(state, rules, task), seat, holder)
         return found != 0
-    return size(answers(state, rules, task)) > (kind in (tasks.PICK_PLAYER, tasks.SPEND))
+    fewest = 2 if kind in (tasks.PICK_PLAYER, tasks.SPEND) else 1  # Their first needs no move.
+    return size(answers(state, rules, task)) >= fewest
 
 
 @kernel
@@ -159,19 +169,32 @@ def settings(rolled: Dice, how: int) -> int:
         shown |= only(rolled.faces[die])
     for die in range(rolled.count):
         own = only(rolled.faces[die])
-        faces = shown if how == dt.TO_COPY else own << 1 | own >> 1 if how == dt.TO_STEP else -1
-        faces &= (only(FACES - 1) if how == dt.TO_SIX else only(FACES) - 1) & ~own
-        changes |= faces << FACES * die if has(distinct, die) else 0
+        if has(distinct, die):
+            changes |= (_faces_within_reach(how, own, shown) & ~own) << FACES * die
     return changes
+
+
+@kernel
+def _faces_within_reach(how: int, own: int, shown: int) -> int:
+    """Each is a set of faces: the die's own, those on all the dice, and those it may be set to."""
+    every_face = only(FACES) - 1
+    if how == dt.TO_COPY:
+        return shown
+    if how == dt.TO_STEP:
+        return (own << 1 | own >> 1) & every_face
+    return only(FACES - 1) if how == dt.TO_SIX else every_face
 
 
 @kernel
 def _tokens_of(state: State, op: Op, seat: int, holder: int) -> int:
     """The set of a holder's that an op may take. To take them all, any one stands for them."""
-    held = state.players[holder].held & tokens.MOVABLE if has(state.alive, holder) else 0
+    held = supplies.movable_tokens(state.players[holder]) if has(state.alive, holder) else 0
     if op.code == dt.TRANSFER or op.subject == dt.ONE_OF_ANYONE:
         return held
     if op.subject == dt.ALL_OF_ONE:
-        return held & -held
-    inflicted = state.phase.inflicted if seat == state.phase.target else 0
-    return held & (inflicted if op.subject == dt.ONE_INFLICTED else -1) if holder == seat else 0
+        return only(lowest(held)) if held else 0
+    if holder != seat:
+        return 0
+    if op.subject == dt.ONE_INFLICTED:
+        return held & state.phase.inflicted if seat == state.phase.target else 0
+    return held

@@ -192,7 +192,8 @@ def _take_token(state: State, seat: int, op: Op, holder: int, token: int) -> Non
     them = state.players[holder]
     if op.code == dt.REMOVE and op.subject == dt.ALL_OF_ONE:
         for kind in range(tokens.COUNT):
-            supplies.take(them, kind, tokens.MAX_LIMIT * has(tokens.MOVABLE, kind))
+            if has(tokens.MOVABLE, kind):
+                supplies.take(them, kind, tokens.MAX_LIMIT)
     else:
         supplies.take(them, token, 1)
     if op.code == dt.TRANSFER:

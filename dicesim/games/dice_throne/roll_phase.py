@@ -5,7 +5,7 @@ from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.rolls import DICE
 from dicesim.games.dice_throne.state import NONE, Packed, State
 from dicesim.kit import Stream, kernel
-from dicesim.kit.bits import has, lowest, only, size
+from dicesim.kit.bits import has, lowest, size
 from dicesim.kit.custom import push, subroutine
 
 
@@ -92,7 +92,8 @@ def activate(state: State, rules: Packed) -> None:
     variant = hero.variants[phase.variant]
     if not phase.is_cancelled:
         phase.is_ultimate = variant.is_ultimate
-        me.counters[dt.ULTIMATES] += variant.is_ultimate
+        if variant.is_ultimate:
+            me.counters[dt.ULTIMATES] += 1
         push(state, tasks.AIM, state.active, 0, 0)
         tasks.open_window(state, tasks.AT_COMMIT)
         push(state, tasks.RUN, state.active, variant.start, variant.end)
@@ -119,13 +120,13 @@ def aim(state: State, rules: Packed, chance: Stream) -> None:
 @kernel
 def _needs_a_target(state: State, rules: Packed) -> bool:
     phase, hero = state.phase, rules.heroes[state.players[state.active].hero]
-    is_needed = phase.attack > 0 or phase.aimed_count > 0
-    for later in range(0 if is_needed else phase.later_count):
+    if phase.attack > 0 or phase.aimed_count > 0:
+        return True
+    for later in range(phase.later_count):
         for op in range(phase.later[later].op, hero.ops[phase.later[later].op].end):
-            is_needed |= (
-                hero.ops[op].who == dt.TARGET and hero.ops[op].code < dt.FIRST_WITHOUT_AMOUNT
-            )
-    return is_needed
+            if hero.ops[op].who == dt.TARGET and hero.ops[op].code < dt.FIRST_WITHOUT_AMOUNT:
+                return True
+    return False
 
 
 @kernel
@@ -168,10 +169,9 @@ def land(state: State, rules: Packed, chance: Stream) -> None:
 def defences(state: State, rules: Packed, seat: int) -> int:
     """The set of those that a player may roll now."""
     me = state.players[seat]
-    is_helpless = (
-        me.held & (only(tokens.STUN) | only(tokens.SHADOWS)) or state.phase.kind != dt.NORMAL
-    )
-    return 0 if is_helpless else me.variants & rules.heroes[me.hero].defences
+    if has(me.held, tokens.STUN) or has(me.held, tokens.SHADOWS) or state.phase.kind != dt.NORMAL:
+        return 0
+    return me.variants & rules.heroes[me.hero].defences
 
 
 @kernel
@@ -197,7 +197,8 @@ def end(state: State, rules: Packed) -> None:
     for seat in range(state.seats):
         if has(state.players[seat].held, tokens.STUN):
             supplies.take(state.players[seat], tokens.STUN, tokens.MAX_LIMIT)
-            phase.goes_again |= seat == phase.target and has(state.alive, seat)
+            if seat == phase.target and has(state.alive, seat):
+                phase.goes_again = True
 
 
 @kernel

@@ -56,6 +56,12 @@ def give(state: State, rules: Packed, seat: int, token: int, amount: int) -> int
 
 
 @kernel
+def movable_tokens(me: Player) -> int:
+    """The set of the player's tokens that a card can remove or transfer: all but the Blessing."""
+    return me.held & tokens.MOVABLE
+
+
+@kernel
 def take(me: Player, token: int, amount: int) -> None:
     me.tokens[token] -= min(amount, me.tokens[token])
     if not me.tokens[token]:

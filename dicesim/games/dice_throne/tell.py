@@ -43,7 +43,7 @@ def begin_turn(log: Narrator, state: State) -> None:
         me = state.players[seat]
         held = [f"{me.tokens[k]} {tokens.NAMES[k]}" for k in members_of(me.held)]
         has = ", ".join([f"{state.health[me.side]} health", f"{me.cp} CP", *held])
-        text = f"{log.names[seat]}{', to play,' * (seat == state.active)} has {has}"
+        text = f"{log.names[seat]}{', to play,' if seat == state.active else ''} has {has}"
         log.say("holding", text, seat=seat + 1, health=state.health[me.side])
 
 
@@ -92,7 +92,7 @@ def switch(log: Narrator, seat: int, code: int) -> None:
 
 @event
 def settle(log: Narrator, seat: int, taken: int, healed: int) -> None:
-    parts = [f"takes {taken}"] * bool(taken) + [f"heals {healed}"] * bool(healed)
+    parts = [f"{verb} {amount}" for verb, amount in (("takes", taken), ("heals", healed)) if amount]
     if parts:
         _say(log, "settle", seat, " and ".join(parts))
 
@@ -147,7 +147,7 @@ def move(log: Narrator, state: State, rules: Packed, task: Task, made: int) -> N
         moves.action_of(made),
         moves.subject_of(made),
     )
-    text = "declares nothing" * (made == moves.PASS and task.kind == tasks.OFFEND)
+    text = "declares nothing" if made == moves.PASS and task.kind == tasks.OFFEND else ""
     if action == moves.PLAY:
         text = f"{'plays' if subject < hero.deck_size else 'uses'} {hero.cards[subject]}"
     elif action == moves.SELL:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dicesim.games.dice_wars.state import Packed, State
+from dicesim.games.dice_wars.state import Packed, State, places_held
 from dicesim.kit.bits import members_of, size
 
 
@@ -11,7 +11,7 @@ def units(state: State, rules: Packed) -> list[list[int]]:
     owned = []
     for seat in range(state.seats):
         player = state.players[seat]
-        cards = [state.units[place].card for place in members_of(state.fielded & player.places)]
+        cards = [state.units[place].card for place in members_of(places_held(state, player))]
         for pile in (player.unit_hand, player.unit_pile, player.discards):
             cards += members_of(pile)
         owned.append(sorted(cards))

@@ -131,12 +131,13 @@ def _doubts_about(name: str, rows: Sequence[Row]) -> list[str]:
     """Copies under a heading that is not known would be dropped in silence."""
     if any("count" in row.numbers for row in rows):
         return []
-    return [
-        f"the deck {quoted(name)} has one card for each row. If {quoted(other)} gives the copies, "
-        'call that column "count".'
-        for other in rows[0].others
-        if any(row.others[other].isdecimal() for row in rows)
-    ][:1]
+    for other in rows[0].others:
+        if any(row.others[other].isdecimal() for row in rows):
+            return [
+                f"the deck {quoted(name)} has one card for each row. If {quoted(other)} gives the "
+                'copies, call that column "count".'
+            ]
+    return []
 
 
 def _cards_in(rows: Sequence[Row], problems: Problems) -> tuple[list[Card], str | None]:
@@ -145,12 +146,14 @@ def _cards_in(rows: Sequence[Row], problems: Problems) -> tuple[list[Card], str 
     for row in rows:
         with problems.at(row.place):
             singular = re.sub("(?i)(?<=hero)es$|s$", "", row.text["kind"])
-            for kind in look_up("kind of card", filter(None, [singular]), {k: k for k in KINDS}):
+            if singular:
+                (kind,) = look_up("kind of card", [singular], {k: k for k in KINDS})
                 copies = int(row.numbers.get("count", 1))
                 cards += [(int(row.numbers.get("value", 0)), kind)] * copies
         with problems.at(row.place):
             typed = row.text["power"].strip("-\N{EN DASH}\N{EM DASH}")
-            for named in look_up("power", filter(None, [typed]), {p: p for p in POWERS}):
+            if typed:
+                (named,) = look_up("power", [typed], {p: p for p in POWERS})
                 if power not in (None, named):
                     raise InputError(f"a deck has one power, not {power} and {named}.")
                 power = named

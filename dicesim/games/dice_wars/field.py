@@ -15,27 +15,59 @@ from dicesim.games.dice_wars.state import (
     Player,
     State,
     Unit,
+    free_places,
+    has_units,
 )
 from dicesim.kit import kernel
-from dicesim.kit.bits import has, lowest, only
+from dicesim.kit.bits import either, has, lowest, only
 
 
 @kernel
 def outcome_of_attack(rules: Packed, attacker: Unit, target: Unit) -> tuple[bool, bool, bool]:
     """Whether the Shield breaks, whether the target falls, and whether the attacker does.
 
-    Written with `&` and `|`, since a branch on a random card is a guess that the processor
-    often gets wrong.
+    Its predicates write "and" as `&` and "or" as `|`, since a branch on a random card is a guess
+    that the processor often gets wrong.
     """
     strength = attacker.value + attacker.power
-    breaks_shield = (target.shield > 0) & (strength >= target.shield)
-    strength -= target.shield
-    gets_through = (target.shield == 0) | (rules.shield_overflow & (strength > 0))
-    outranks = attacker.is_hero & (not target.is_hero)
-    target_falls = outranks | (strength >= target.value)
-    is_beaten = (strength < target.value) & (not rules.weaker_survives)
-    attacker_falls = (not outranks) & (is_beaten | (strength == target.value))
-    return breaks_shield, gets_through & target_falls, gets_through & attacker_falls
+    past_shield = strength - target.shield
+    return (
+        _breaks_shield(strength, target),
+        _target_falls(rules, attacker, past_shield, target),
+        _attacker_falls(rules, attacker, past_shield, target),
+    )
+
+
+@kernel
+def _breaks_shield(strength: int, target: Unit) -> bool:
+    return (target.shield > 0) & (strength >= target.shield)
+
+
+@kernel
+def _reaches_unit(rules: Packed, past_shield: int, target: Unit) -> bool:
+    """A Shield stops the whole attack, unless the strength that is left overflows."""
+    return (target.shield == 0) | (rules.shield_overflow & (past_shield > 0))
+
+
+@kernel
+def _is_hero_against_follower(attacker: Unit, target: Unit) -> bool:
+    return attacker.is_hero & (not target.is_hero)
+
+
+@kernel
+def _target_falls(rules: Packed, attacker: Unit, strength: int, target: Unit) -> bool:
+    """A Follower falls to any Hero, and any unit to a strength of at least its value."""
+    is_beaten = _is_hero_against_follower(attacker, target) | (strength >= target.value)
+    return _reaches_unit(rules, strength, target) & is_beaten
+
+
+@kernel
+def _attacker_falls(rules: Packed, attacker: Unit, strength: int, target: Unit) -> bool:
+    """It falls on a tie, or if it is weaker. A Hero never falls to a Follower."""
+    falls_as_weaker = (strength < target.value) & (not rules.weaker_survives)
+    is_beaten = falls_as_weaker | (strength == target.value)
+    is_at_risk = not _is_hero_against_follower(attacker, target)
+    return _reaches_unit(rules, strength, target) & (is_at_risk & is_beaten)
 
 
 @kernel
@@ -58,7 +90,7 @@ def attack(state: State, rules: Packed, me: Player, place: int, target: int) -> 
 @kernel
 def field_unit(state: State, rules: Packed, me: Player, deck: Deck, card: int) -> None:
     """Put a unit on the field, from wherever the card is."""
-    place = lowest(me.places & ~state.fielded)
+    place = lowest(free_places(state, me))
     unit = state.units[place]
     unit.card = card
     unit.value = deck.unit_value[card]
@@ -71,7 +103,8 @@ def field_unit(state: State, rules: Packed, me: Player, deck: Deck, card: int) -
     me.discards &= ~only(card)
     me.counters[UNITS_PLAYED] += 1
     state.fielded |= only(place)
-    state.ready |= 0 if rules.summoning_sickness else only(place)
+    if not rules.summoning_sickness:
+        state.ready |= only(place)
 
 
 @kernel
@@ -79,8 +112,8 @@ def attach(state: State, me: Player, deck: Deck, card: int, place: int) -> None:
     host = state.units[place]
     tell.attach(state, me, deck, card, host)
     is_shield = has(deck.shields, card)
-    host.shield += deck.gear_value[card] * is_shield
-    host.power += deck.gear_value[card] * (not is_shield)
+    host.shield += either(is_shield, deck.gear_value[card], 0)
+    host.power += either(is_shield, 0, deck.gear_value[card])
     host.takes &= deck.powers if is_shield else deck.shields
     me.gear_hand &= ~only(card)
     me.gear_pile &= ~only(card)
@@ -117,7 +150,7 @@ def destroy(state: State, place: int, victor: Player) -> None:
     victor.counters[UNITS_DESTROYED] += 1
     state.units[place].takes = 0
     state.fielded &= ~only(place)
-    if not owner.unit_pile | owner.unit_hand | state.fielded & owner.places:
+    if not has_units(state, owner):
         tell.out_of_units(seat)
         state.still_in &= ~only(seat)
         state.ending = LAST_STANDING

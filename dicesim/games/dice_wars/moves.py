@@ -12,6 +12,9 @@ from dicesim.games.dice_wars.state import (
     Packed,
     Player,
     State,
+    free_places,
+    unplayed_gear,
+    unplayed_units,
 )
 from dicesim.kit import NO_FEATURE, Array, Moves, kernel, offer
 from dicesim.kit.bits import either, has, lowest, offer_each, only, without_lowest
@@ -124,7 +127,7 @@ def enemies(state: State, me: Player) -> int:
 
 @kernel
 def has_room(state: State, me: Player) -> bool:
-    return me.places & ~state.fielded != 0
+    return free_places(state, me) != 0
 
 
 @kernel
@@ -138,16 +141,28 @@ def gear_with_a_host(state: State, rules: Packed) -> int:
 @kernel
 def can_play(state: State, rules: Packed, me: Player, units: int, gear: int) -> bool:
     """Whether any of these cards is in hand and has somewhere to go."""
-    units &= either(has_room(state, me), me.unit_hand, 0)
-    return units | gear & me.gear_hand & gear_with_a_host(state, rules) != 0
+    playable_units = units & either(has_room(state, me), me.unit_hand, 0)
+    playable_gear = gear & me.gear_hand & gear_with_a_host(state, rules)
+    return (playable_units | playable_gear) != 0
 
 
 @kernel
 def matching(rules: Packed, up_to: Array[int], first: int, second: int) -> int:
     """The cards that match a die, given a deck's table of the cards up to each value."""
     if rules.exact_match:
-        return up_to[first] & ~up_to[first - 1] | up_to[second] & ~up_to[second - 1]
+        return _of_value(up_to, first) | _of_value(up_to, second)
     return up_to[first] | up_to[second]
+
+
+@kernel
+def _of_value(up_to: Array[int], value: int) -> int:
+    return up_to[value] & ~up_to[value - 1]
+
+
+@kernel
+def holds_matching_unit(rules: Packed, me: Player, deck: Deck, first: int, second: int) -> bool:
+    """Whether a unit in hand matches one of two dice."""
+    return (me.unit_hand & matching(rules, deck.units_up_to, first, second)) != 0
 
 
 @kernel
@@ -194,8 +209,8 @@ def _offer_deck_power(state: State, rules: Packed, moves: Moves, me: Player, dec
         else:
             offer_each(moves, move_of(STRIP_POWER, 0, 0, 0), powers)
             offer_each(moves, move_of(STRIP_SHIELD, 0, 0, 0), shields)
-            gear = (me.gear_hand | me.gear_pile) & deck.gear_up_to[reach]
+            gear = unplayed_gear(me) & deck.gear_up_to[reach]
             _offer_gear(state, rules, moves, 0, gear)
     else:
-        units = me.discards if deck.power == SUSTAIN else me.unit_hand | me.unit_pile
+        units = me.discards if deck.power == SUSTAIN else unplayed_units(me)
         _offer_units(state, moves, me, 0, units & deck.units_up_to[reach])

@@ -24,6 +24,10 @@ from dicesim.games.dice_wars.state import (
     Player,
     State,
     could_starve,
+    places_held,
+    rivals_left,
+    unplayed_gear,
+    unplayed_units,
 )
 from dicesim.kit import DREW, NOBODY, STILL_IN, WON, Array, Outcome, Stream, kernel
 from dicesim.kit.bits import (
@@ -126,7 +130,7 @@ def _begin_turn(state: State, rules: Packed, me: Player, chance: Stream) -> None
     # The dice are drawn first, so that they do not depend on how many cards are.
     state.dice[0], state.dice[1] = _two_dice(rules, chance)
     _refill(rules, me, chance)
-    state.ready = state.fielded & me.places
+    state.ready = places_held(state, me)
     state.rerolls_left = rules.rerolls
     state.power_used = state.has_played = False
     state.step = DECK_POWER
@@ -167,8 +171,8 @@ def _reroll(state: State, rules: Packed, which: int, chance: Stream) -> None:
 
 @kernel
 def _starves(state: State, rules: Packed, me: Player, deck: Deck) -> bool:
-    playable = me.unit_hand & moves.matching(rules, deck.units_up_to, state.dice[0], state.dice[1])
-    if not could_starve(state, me) or playable:
+    has_a_match = moves.holds_matching_unit(rules, me, deck, state.dice[0], state.dice[1])
+    if not could_starve(state, me) or has_a_match:
         return False
     tell.starve(state)
     me.counters[STARVED] = 1
@@ -206,9 +210,7 @@ def _play(state: State, rules: Packed, me: Player, deck: Deck, move: int) -> Non
 
 @kernel
 def _one_side_is_left(state: State) -> bool:
-    return (
-        not state.still_in or not state.still_in & ~state.players[lowest(state.still_in)].partners
-    )
+    return not state.still_in or not rivals_left(state, state.players[lowest(state.still_in)])
 
 
 @kernel
@@ -256,7 +258,8 @@ def result(state: State, rules: Packed, outcome: Outcome) -> None:
     for seat in range(state.seats):
         player = state.players[seat]
         outcome.side[seat] = lowest(player.partners)
-        if player.partners & left:
+        side_is_left = (player.partners & left) != 0
+        if side_is_left:
             outcome.standing[seat] = standing
         for counter in range(_COUNTERS):
             outcome.counters[counter][seat] = player.counters[counter]
@@ -268,6 +271,6 @@ def redeal(state: State, rules: Packed, seat: int, chance: Stream) -> None:
     for other in range(state.seats):
         if other != seat:
             them = state.players[other]
-            units, gear = them.unit_hand | them.unit_pile, them.gear_hand | them.gear_pile
+            units, gear = unplayed_units(them), unplayed_gear(them)
             them.unit_hand, them.unit_pile = _draw(0, units, size(them.unit_hand), chance)
             them.gear_hand, them.gear_pile = _draw(0, gear, size(them.gear_hand), chance)

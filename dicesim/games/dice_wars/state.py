@@ -112,12 +112,46 @@ class State(Record):
 
 
 @kernel
+def places_held(state: State, me: Player) -> int:
+    """The set of the places in which the player has a unit."""
+    return state.fielded & me.places
+
+
+@kernel
+def free_places(state: State, me: Player) -> int:
+    return me.places & ~state.fielded
+
+
+@kernel
+def unplayed_units(me: Player) -> int:
+    """The set of the unit cards in hand and in the pile."""
+    return me.unit_hand | me.unit_pile
+
+
+@kernel
+def unplayed_gear(me: Player) -> int:
+    return me.gear_hand | me.gear_pile
+
+
+@kernel
 def units_of(state: State, me: Player) -> int:
     """How many are on the field, in hand and in the pile."""
-    return size(me.unit_hand | me.unit_pile) + size(state.fielded & me.places)
+    return size(unplayed_units(me)) + size(places_held(state, me))
+
+
+@kernel
+def has_units(state: State, me: Player) -> bool:
+    """Whether any is on the field, in hand or in the pile."""
+    return (unplayed_units(me) | places_held(state, me)) != 0
+
+
+@kernel
+def rivals_left(state: State, me: Player) -> int:
+    """The set of the seats that are still in, and not on the player's side."""
+    return state.still_in & ~me.partners
 
 
 @kernel
 def could_starve(state: State, me: Player) -> bool:
-    """Whether it has no unit but in hand."""
-    return not me.unit_pile | state.fielded & me.places
+    """Whether the player's field and unit pile are both empty."""
+    return (me.unit_pile | places_held(state, me)) == 0

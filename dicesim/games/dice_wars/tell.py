@@ -11,6 +11,7 @@ from dicesim.games.dice_wars.state import (
     Player,
     State,
     Unit,
+    places_held,
     units_of,
 )
 from dicesim.kit.bits import has, members_of
@@ -61,7 +62,7 @@ def deal(log: Narrator, seat: int, player: Player, deck: Deck) -> None:
 def begin_turn(log: Narrator, state: State, rules: Packed) -> None:
     log.turn = state.turn
     me, name = state.players[state.active], log.names[state.active]
-    units = ", ".join(unit_name(state.units[p]) for p in members_of(state.fielded & me.places))
+    units = ", ".join(unit_name(state.units[p]) for p in members_of(places_held(state, me)))
     hand = _hand(me, rules.decks[me.entrant])
     piles = f"{len(members_of(me.unit_pile))} units, {len(members_of(me.gear_pile))} gear"
     log.say(
@@ -145,4 +146,4 @@ def dissolve(log: Narrator, state: State) -> None:
 
 
 def units_left(state: State, rules: Packed, seat: int) -> int:
-    return units_of(state, state.players[seat]) * (state.still_in >> seat & 1)
+    return units_of(state, state.players[seat]) if has(state.still_in, seat) else 0

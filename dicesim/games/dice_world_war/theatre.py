@@ -62,11 +62,13 @@ def frames_of(
 
     def spots(ruler: int, countries: Sequence[int]) -> dict[int, Spot]:
         name = world[ruler].name
-        tips = {k: world[k].name + f", ruled by {name}" * (k != ruler) for k in countries}
-        names = {
-            k: world[k].name * (len(world) <= _MOST_NAMED and not world[k].outline) for k in tips
-        }
-        return {k: Spot(seats[name], tip, below=names[k]) for k, tip in tips.items()}
+        found = {}
+        for number in countries:
+            country = world[number]
+            tip = country.name if number == ruler else f"{country.name}, ruled by {name}"
+            is_named = len(world) <= _MOST_NAMED and not country.outline
+            found[number] = Spot(seats[name], tip, below=country.name if is_named else "")
+        return found
 
     def board(title: str, unit: str, amounts: Mapping[int, float]) -> Board:
         leaders = sorted(amounts, key=lambda ruler: -amounts[ruler])[:_LEADERS]
@@ -74,7 +76,7 @@ def frames_of(
         return [title, "countries", unit], rows
 
     def boards() -> list[Board]:
-        by_area = [board("By area", "km²", areas)] * any(areas.values())
+        by_area = [board("By area", "km²", areas)] if any(areas.values()) else []
         return [board("By population", "people", people), *by_area]
 
     everyone = {k: spot for ruler, own in empires.items() for k, spot in spots(ruler, own).items()}

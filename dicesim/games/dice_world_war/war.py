@@ -81,17 +81,23 @@ def _list_land_rivals(state: State, rules: Packed, attacker: int) -> int:
     kept, link = attacker, state.next_link[attacker]
     while link != END_OF_LIST:
         rival = state.empire_of[rules.across[link]]
-        counts = state.passed_in[rival] != state.clashes
+        is_new = state.passed_in[rival] != state.clashes
         if not rules.by_borders:
             state.passed_in[rival] = state.clashes
         state.rivals[count] = rival
-        count += counts
+        count += is_new
         state.next_link[kept] = link
-        kept += (link - kept) * counts
+        kept = _link_if(is_new, link, kept)
         link = state.next_link[link]
     state.next_link[kept] = END_OF_LIST
     state.empires[attacker].last_link = kept
     return count
+
+
+@kernel
+def _link_if(is_new: bool, link: int, otherwise: int) -> int:
+    """With no branch, since the processor cannot guess which borders lead to a new rival."""
+    return otherwise + (link - otherwise) * is_new
 
 
 @kernel
@@ -176,7 +182,13 @@ def _set_up(state: State, rules: Packed) -> None:
     for number in range(rules.land_masses):
         state.land_masses[number].next = NO_LAND_MASS
         state.land_masses[number].own = 0
-    for number in range(rules.country_count if rules.nations < rules.country_count else 0):
+    if rules.nations < rules.country_count:
+        _resume_saved_war(state, rules)
+
+
+@kernel
+def _resume_saved_war(state: State, rules: Packed) -> None:
+    for number in range(rules.country_count):
         ruler = rules.countries[number].ruler
         if ruler != number:
             _unite(state, rules, state.empire_of[ruler], state.empire_of[number], ruler)

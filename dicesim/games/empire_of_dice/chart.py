@@ -34,11 +34,17 @@ def drawn(state: State, details: Details) -> list[str]:
             tile = state.tiles[number]
             if tile.terrain == NONE:
                 continue
-            marks = "*" * (number in capitals) + str(tile.flag + 1) * (tile.flag != NONE)
-            marks += "=" * tile.has_road + "!" * tile.is_shelled
+            signs = {
+                "*": number in capitals,
+                str(tile.flag + 1): tile.flag != NONE,
+                "=": tile.has_road,
+                "!": tile.is_shelled,
+            }
+            marks = "".join(sign for sign, applies in signs.items() if applies)
             unit, level = tile.fighter, tile.worker.strength
             pieces = f"{unit.owner + 1}:{kinds[unit.kind]}{unit.strength}" if unit.strength else ""
-            pieces += f"+{level}" * bool(level)
+            if level:
+                pieces += f"+{level}"
             for line, text in ((upper, f"{terrains[tile.terrain]} {marks}"), (lower, pieces)):
                 line[left : left + _WIDTH + 1] = f"|{text.strip():^{_WIDTH - 1}}|"
             for edge, rising, falling in ((edges[row], "/", "\\"), (edges[row + 1], "\\", "/")):

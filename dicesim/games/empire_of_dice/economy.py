@@ -51,8 +51,14 @@ def split_yield(me: Player, rules: Packed, gold: int) -> None:
 def can_arrive(state: State, rules: Packed, kind: int, tile: int) -> bool:
     """Whether a new unit may stand on this tile, which is the Capital or beside it."""
     role, flag = rules.kinds[kind].role, state.tiles[tile].flag
-    is_allowed = (flag == state.active) | (flag == ed.NONE) & (role == ed.MELEE)
-    return is_allowed & (unit_at(state, tile, role == ed.WORKER).strength == 0)
+    is_vacant = unit_at(state, tile, role == ed.WORKER).strength == 0
+    return _may_be_built_under(flag, state.active, role) & is_vacant
+
+
+@kernel
+def _may_be_built_under(flag: int, seat: int, role: int) -> bool:
+    """Any unit under its own flag, and a melee unit on a neutral tile too."""
+    return (flag == seat) | ((flag == ed.NONE) & (role == ed.MELEE))
 
 
 @kernel
@@ -100,4 +106,5 @@ def close_deal(state: State) -> None:
     me.truce_until[offer.to] = other.truce_until[state.active] = until
     for party in (me, other):
         party.counters[ed.DEALS] += 1
-        party.counters[ed.TRUCES] += offer.truce > 0
+        if offer.truce:
+            party.counters[ed.TRUCES] += 1

@@ -30,7 +30,8 @@ def exchange_from(
 ) -> tuple[int, int]:
     """The same from one draw, where neither side has more than AT_ONCE divisions."""
     dealt = _hits_of_a_few(word, attackers, attacker.attack)
-    taken = _hits_of_a_few(more_bits(word), defenders * is_answered(attacker), defender.defence)
+    answering = defenders if is_answered(attacker) else 0
+    taken = _hits_of_a_few(more_bits(word), answering, defender.defence)
     return _left(attackers, taken), _left(defenders, dealt)
 
 

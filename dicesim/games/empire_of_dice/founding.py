@@ -19,16 +19,11 @@ def deal(state: State, rules: Packed, chance: Stream) -> None:
     for number in range(len(rules.places)):
         clear(state.tiles[number])
         state.tiles[number].terrain, state.tiles[number].flag = rules.places[number].terrain, NONE
-    for number in range(1, len(rules.places) if rules.is_dealt else 0):
-        other = below(chance, number + 1)
-        while state.tiles[other].terrain == NONE and other != number:
-            other = below(chance, number + 1)
-        if state.tiles[number].terrain != NONE:
-            _swap(state, number, other)
-    for seat in range(
-        state.seats if rules.is_dealt and state.failed_foundings >= MAX_FAILURES else 0
-    ):
-        _bring_home_terrain(state, rules, seat)
+    if rules.is_dealt:
+        _shuffle_terrains(state, rules, chance)
+        if state.failed_foundings >= MAX_FAILURES:
+            for seat in range(state.seats):
+                _bring_home_terrain(state, rules, seat)
     for seat in range(state.seats):
         clear(state.players[seat])
         for number in range(len(rules.places)):
@@ -37,6 +32,17 @@ def deal(state: State, rules: Packed, chance: Stream) -> None:
     find_easy(state, rules)
     state.phase, state.asked, state.resource = ed.MIXING, 0, 0
     tell.dealt(state)
+
+
+@kernel
+def _shuffle_terrains(state: State, rules: Packed, chance: Stream) -> None:
+    """The gaps in the map stay where they are."""
+    for number in range(1, len(rules.places)):
+        other = below(chance, number + 1)
+        while state.tiles[other].terrain == NONE and other != number:
+            other = below(chance, number + 1)
+        if state.tiles[number].terrain != NONE:
+            _swap(state, number, other)
 
 
 @kernel
@@ -103,10 +109,10 @@ def found(state: State, rules: Packed, tile: int, chance: Stream) -> None:
     for number in range(len(rules.places)):
         has_site = has_site or is_a_site(state, rules, number)
     if not has_site:
-        for seat in range(0 if rules.is_dealt else state.asked):  # It cannot be dealt again.
-            if not _is_sure(state, rules, state.players[seat].capital):
-                tile = state.players[seat].capital
-        if not rules.is_dealt:
+        if not rules.is_dealt:  # It cannot be dealt again, so the site to blame is barred.
+            for seat in range(state.asked):
+                if not _is_sure(state, rules, state.players[seat].capital):
+                    tile = state.players[seat].capital
             include(state.barred, rules, tile)
         state.failed_foundings += 1
         deal(state, rules, chance)

@@ -10,12 +10,13 @@ from dicesim.kit.custom import subroutine
 
 @subroutine
 def redeal(state: State, rules: Packed, seat: int, chance: Stream) -> None:
-    for other in range(state.asked if state.phase == ed.BIDDING else 0):
-        rival = state.players[other]
-        if other != seat:
-            rival.bid = 0
-            while rival.bid < rival.goods[ed.GOLD] and below(chance, 3) == 0:
-                rival.bid += 1
+    if state.phase == ed.BIDDING:
+        for other in range(state.asked):
+            rival = state.players[other]
+            if other != seat:
+                rival.bid = 0
+                while rival.bid < rival.goods[ed.GOLD] and below(chance, 3) == 0:
+                    rival.bid += 1
     if state.phase == ed.PLACING:  # The others' places are not yet known.
         sort(state.order)
         shuffle(chance, state.order)
@@ -37,7 +38,7 @@ def _lay_out_again(state: State, rules: Packed, seen: ed.Tiles, chance: Stream) 
     for has_road in (True, False):
         shuffle(chance, pack)
         for tile in range(len(rules.places)):
-            if _is_face_down(state, rules, seen, tile) and state.tiles[tile].has_road == has_road:
+            if state.tiles[tile].has_road == has_road and _is_face_down(state, rules, seen, tile):
                 found = len(pack) - 1
                 while has_road and rules.terrains[pack[found]].is_open:
                     found -= 1

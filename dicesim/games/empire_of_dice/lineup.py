@@ -50,8 +50,10 @@ def _notes(rules: EmpireRules, tiles: int) -> tuple[str, ...]:
         "tiles_per_player": rules.map and "with a map",
         "max_rounds": rules.round_limit and "with a round_limit",
     }
-    too_far = (f"territory_goal is out of reach: the map has {tiles} tiles.",)
-    return idle_notes(rules, reasons) + too_far * (rules.territory_goal > tiles)
+    notes = idle_notes(rules, reasons)
+    if rules.territory_goal > tiles:
+        notes += (f"territory_goal is out of reach: the map has {tiles} tiles.",)
+    return notes
 
 
 def pack_kind(kind: Any, row: UnitRow) -> None:

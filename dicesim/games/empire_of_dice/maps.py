@@ -40,8 +40,8 @@ def _pack(rules: EmpireRules, seats: int, home: int) -> tuple[Shape, list[int]]:
     whole_rows = tiles - shape.rows * (shape.columns - 1)
     pack = [(home + k) % len(rules.terrain) for k in range(tiles)]
     for row in range(shape.rows):
-        places += [pack.pop() for _ in range(shape.columns - (row >= whole_rows))]
-        places += [NONE] * (row >= whole_rows)
+        places += [pack.pop() for _ in range(shape.columns - 1)]
+        places.append(pack.pop() if row < whole_rows else NONE)
     return shape, places
 
 

@@ -38,8 +38,7 @@ def survey(state: State, rules: Packed) -> None:
     while steps < march.steps_left:
         if steps == 0 or holds(state.easy, rules, here):
             for tile in rules.places[here].beside:
-                is_open = _may_enter(state, rules, tile) & can_step(state, rules, steps, tile)
-                if is_open & (march.steps_to[tile] == 0):
+                if _is_newly_reached(state, rules, steps, tile):
                     march.steps_to[tile], march.came_from[tile] = steps + 1, here
                     put(march.within_reach, tile)
         if done == len(march.within_reach):
@@ -49,13 +48,24 @@ def survey(state: State, rules: Packed) -> None:
 
 
 @kernel
+def _is_newly_reached(state: State, rules: Packed, steps_before: int, tile: int) -> bool:
+    """Whether the picked unit can take this step, and has no shorter way to the tile."""
+    is_open = _may_enter(state, rules, tile) & can_step(state, rules, steps_before, tile)
+    return is_open & (state.march.steps_to[tile] == 0)
+
+
+@kernel
 def _may_enter(state: State, rules: Packed, tile: int) -> bool:
+    """A melee unit enters any seen tile that no rival guards and no truce bars.
+
+    Other units keep to their own flags.
+    """
     seat, there = state.active, state.tiles[tile]
     if rules.kinds[picked(state).kind].role != ed.MELEE:
         return there.flag == seat
-    is_held = (there.fighter.strength > 0) & (there.fighter.owner != seat)
-    is_barred = (there.flag != NONE) & (there.flag != seat) & (not is_foe(state, seat, there.flag))
-    return holds(state.players[seat].seen, rules, tile) & (not is_held) & (not is_barred)
+    is_guarded = (there.fighter.strength > 0) & (there.fighter.owner != seat)
+    is_under_truce = ed.has_rivals_flag(there, seat) & (not is_foe(state, seat, there.flag))
+    return holds(state.players[seat].seen, rules, tile) & (not is_guarded) & (not is_under_truce)
 
 
 @kernel
@@ -89,10 +99,10 @@ def steps_before_attack(state: State, start: int) -> int:
 def go(state: State, rules: Packed, tile: int) -> None:
     steps = state.march.steps_to[tile]
     _walk(state, rules, tile, steps, fare(state, rules, steps - 1, tile))
-    was_a_rivals = (state.tiles[tile].flag != NONE) & (state.tiles[tile].flag != state.active)
+    was_a_rivals = ed.has_rivals_flag(state.tiles[tile], state.active)
     if rules.kinds[picked(state).kind].role == ed.MELEE:
         plant(state, rules, state.active, tile)
-    if was_a_rivals | rules.pioneer:  # Nothing else opens a line of supply.
+    if was_a_rivals or rules.pioneer:  # Nothing else opens a line of supply.
         resupply(state, rules)
 
 
@@ -116,8 +126,13 @@ def list_manned(state: State, rules: Packed) -> None:
     """After a unit has come to a tile."""
     clear(state.manned)
     for tile in range(len(rules.places)):
-        if state.tiles[tile].fighter.strength | state.tiles[tile].worker.strength:
+        if _has_a_unit(state.tiles[tile]):
             put(state.manned, tile)
+
+
+@kernel
+def _has_a_unit(tile: ed.Tile) -> bool:
+    return (tile.fighter.strength | tile.worker.strength) != 0
 
 
 @subroutine

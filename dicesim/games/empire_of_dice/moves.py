@@ -28,7 +28,9 @@ def legal(state: State, rules: Packed, moves: Moves) -> None:
                 offer(moves, move_of(do.CHOOSE, tile))
     elif phase == ed.BANKING:
         for given in range(GOODS):
-            for taken in range(GOODS if me.goods[given] >= rules.bank_rate else 0):
+            if me.goods[given] < rules.bank_rate:
+                continue
+            for taken in range(GOODS):
                 if taken != given:
                     offer(moves, move_of(do.SWAP, taken, given))
     else:
@@ -61,11 +63,14 @@ def _amounts(moves: Moves, most: int) -> None:
 def _picks(state: State, rules: Packed, moves: Moves) -> None:
     for tile in state.manned:
         for is_worker in range(2):
-            unit = marching.unit_at(state, tile, is_worker)
-            is_ready = (unit.strength > 0) & (unit.owner == state.active) & (not unit.is_done)
-            _offer_if(
-                moves, is_ready & holds(state.supplied, rules, tile), do.PICK, tile, is_worker
-            )
+            _offer_if(moves, _can_pick(state, rules, tile, is_worker), do.PICK, tile, is_worker)
+
+
+@kernel
+def _can_pick(state: State, rules: Packed, tile: int, is_worker: int) -> bool:
+    """Each supplied unit takes one order in a turn."""
+    unit = marching.unit_at(state, tile, is_worker)
+    return ed.is_ready(unit, state.active) & holds(state.supplied, rules, tile)
 
 
 @kernel
@@ -83,9 +88,15 @@ def _orders(state: State, rules: Packed, moves: Moves) -> None:
             offer(moves, move_of(do.GO, tile))
             if kind.role == ed.MELEE and tile != march.tile and holds(state.easy, rules, tile):
                 _attacks(state, rules, moves, tile)
-    for tile in range(len(rules.places) if kind.role == ed.RANGED else 0):
+    if kind.role == ed.RANGED:
+        _shots(state, rules, moves, kind)
+
+
+@kernel
+def _shots(state: State, rules: Packed, moves: Moves, kind: ed.Kind) -> None:
+    for tile in range(len(rules.places)):
         there = state.tiles[tile]
-        if rules.apart[march.tile][tile] > kind.range:
+        if rules.apart[state.march.tile][tile] > kind.range:
             continue
         if there.fighter.strength:
             if is_foe(state, state.active, there.fighter.owner):
@@ -96,12 +107,17 @@ def _orders(state: State, rules: Packed, moves: Moves) -> None:
 
 @subroutine
 def _attacks(state: State, rules: Packed, moves: Moves, start: int) -> None:
-    steps, seen = marching.steps_before_attack(state, start), state.players[state.active].seen
+    steps = marching.steps_before_attack(state, start)
     for target in rules.places[start].beside:
-        unit = state.tiles[target].fighter
-        is_target = (unit.strength > 0) & is_foe(state, state.active, unit.owner)
-        is_target &= holds(seen, rules, target) & marching.can_step(state, rules, steps, target)
-        _offer_if(moves, is_target, do.ATTACK, target, start)
+        _offer_if(moves, _can_attack(state, rules, steps, target), do.ATTACK, target, start)
+
+
+@kernel
+def _can_attack(state: State, rules: Packed, steps_before: int, target: int) -> bool:
+    """The tile has been seen, a foe's fighter stands on it, and the step onto it can be paid."""
+    is_seen = holds(state.players[state.active].seen, rules, target)
+    has_a_foe = ed.is_foes_unit(state, state.active, state.tiles[target].fighter)
+    return has_a_foe & is_seen & marching.can_step(state, rules, steps_before, target)
 
 
 @kernel
@@ -127,27 +143,41 @@ def _works(state: State, rules: Packed, moves: Moves) -> None:
     seat, me = state.active, state.players[state.active]
     pays_for_road, gold = can_pay(me, rules.road_price), me.goods[GOLD]
     for tile in range(len(rules.places)):
-        there, unit = state.tiles[tile], state.tiles[tile].fighter
-        is_supplied = holds(state.supplied, rules, tile)
-        is_own = is_supplied & (there.flag == seat)
-        _offer_if(
-            moves, is_own & pays_for_road & (not holds(state.easy, rules, tile)), do.ROAD, tile
-        )
-        if is_own & there.is_shelled & (gold >= rules.repair_gold):
+        there, is_supplied = state.tiles[tile], holds(state.supplied, rules, tile)
+        is_rough = not holds(state.easy, rules, tile)
+        if pays_for_road:
+            _offer_if(moves, _can_take_road(there, seat, is_supplied, is_rough), do.ROAD, tile)
+        if _can_be_repaired(there, seat, is_supplied) and gold >= rules.repair_gold:
             offer(moves, move_of(do.REPAIR, tile))
-        is_hurt = (unit.strength > 0) & (unit.strength < rules.kinds[unit.kind].divisions)
-        may_mend = is_supplied & (unit.owner == seat) & (not unit.has_acted)
-        if is_hurt & may_mend & (gold >= rules.mend_gold):
+        if _can_be_mended(rules, there.fighter, seat, is_supplied) and gold >= rules.mend_gold:
             offer(moves, move_of(do.MEND, tile))
+
+
+@kernel
+def _can_take_road(tile: ed.Tile, seat: int, is_supplied: bool, is_rough: bool) -> bool:
+    return is_supplied & (tile.flag == seat) & is_rough
+
+
+@kernel
+def _can_be_repaired(tile: ed.Tile, seat: int, is_supplied: bool) -> bool:
+    return is_supplied & (tile.flag == seat) & tile.is_shelled
+
+
+@kernel
+def _can_be_mended(rules: Packed, unit: ed.Unit, seat: int, is_supplied: bool) -> bool:
+    """An own, supplied unit that has lost divisions, and has rested in this turn."""
+    is_hurt = (unit.strength > 0) & (unit.strength < rules.kinds[unit.kind].divisions)
+    return is_hurt & is_supplied & (unit.owner == seat) & (not unit.has_acted)
 
 
 @subroutine
 def _trades(state: State, rules: Packed, moves: Moves) -> None:
     if max(state.players[state.active].goods) >= rules.bank_rate:
         offer(moves, move_of(do.BANK))
-    for seat in range(0 if state.has_offered else state.seats):
-        if seat != state.active:
-            offer(moves, move_of(do.OFFER, seat))
+    if not state.has_offered:
+        for seat in range(state.seats):
+            if seat != state.active:
+                offer(moves, move_of(do.OFFER, seat))
 
 
 @kernel

@@ -90,7 +90,8 @@ def fight_on(state: State, rules: Packed, chance: Stream) -> None:
     elif rules.has_limit:
         standing = 0
         for seat in range(state.seats):
-            standing |= only(seat) if _may_win(state, rules, seat) else 0
+            if _may_win(state, rules, seat):
+                standing |= only(seat)
         finish(state, ed.SCORE, _leaders(state, standing if standing else everyone(state)))
     else:
         finish(state, ed.UNFINISHED, everyone(state))

@@ -59,9 +59,9 @@ class UnitRow(Price):
 
     @pydantic.model_validator(mode="after")
     def _has_what_its_role_can_use(self) -> Self:
-        for column in sorted({"attack", "defence"} - self.model_fields_set):
-            if self.role != "worker":
-                raise ValueError(f"a unit that fights needs its {column}, if only 0.")
+        missing = sorted({"attack", "defence"} - self.model_fields_set)
+        if missing and self.role != "worker":
+            raise ValueError(f"a unit that fights needs its {missing[0]}, if only 0.")
         unused = {
             "moves_on": self.moves_on and self.role != "melee",
             "shells": self.shells and self.role != "ranged",
@@ -69,8 +69,9 @@ class UnitRow(Price):
             "attack": self.attack and self.role == "worker",
             "defence": self.defence and self.role == "worker",
         }
-        for column in (column for column in unused if unused[column]):
-            raise ValueError(f"a unit with the role {self.role} has no use for {column}.")
+        for column, is_unused in unused.items():
+            if is_unused:
+                raise ValueError(f"a unit with the role {self.role} has no use for {column}.")
         return self
 
 

@@ -1,7 +1,7 @@
 """The records of Empire of Dice: the packed rules, and all that changes in a game.
 
-The busiest tests of this game are joined with `&`, since a branch on a tile is a guess that the
-processor often gets wrong.
+The busiest predicates of this game write "and" as `&` and "or" as `|`, since a branch on a tile is
+a guess that the processor often gets wrong.
 """
 
 import numpy as np
@@ -189,7 +189,8 @@ class State(Record):
 
 @kernel
 def holds(tiles: Tiles, rules: Packed, tile: int) -> bool:
-    return tiles.rows[rules.places[tile].row] & rules.places[tile].bit != 0
+    place = rules.places[tile]
+    return (tiles.rows[place.row] & place.bit) != 0
 
 
 @kernel
@@ -217,6 +218,22 @@ def is_foe(state: State, seat: int, other: int) -> bool:
     """Whether the other is a rival with whom there is no truce."""
     is_at_war = state.players[seat].truce_until[max(other, 0)] < state.this_round
     return is_at_war & (other != NONE) & (other != seat)
+
+
+@kernel
+def is_foes_unit(state: State, seat: int, unit: Unit) -> bool:
+    return (unit.strength > 0) & is_foe(state, seat, unit.owner)
+
+
+@kernel
+def is_ready(unit: Unit, seat: int) -> bool:
+    """Whether there is a unit of this seat that has yet to take its order in this turn."""
+    return (unit.strength > 0) & (unit.owner == seat) & (not unit.is_done)
+
+
+@kernel
+def has_rivals_flag(tile: Tile, seat: int) -> bool:
+    return (tile.flag != NONE) & (tile.flag != seat)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from dicesim.games.empire_of_dice.state import Packed, State, Tiles, has_capital, include
 from dicesim.kit import kernel
-from dicesim.kit.bits import only, shift_left
+from dicesim.kit.bits import has, shift_left
 from dicesim.kit.custom import subroutine
 
 
@@ -41,18 +41,21 @@ def trace(supplied: Tiles, carriers: Tiles, rules: Packed, capital: int) -> None
             level = supplied.rows[row] & carriers.rows[row]
             near = supplied.rows[above] & carriers.rows[above]
             near |= supplied.rows[below] & carriers.rows[below]
-            slanted = _leftwards(rules, near) if row & 1 else _rightwards(rules, near)
+            slanted = _leftwards(rules, near) if row % 2 else _rightwards(rules, near)
             reached = near | slanted | _leftwards(rules, level) | _rightwards(rules, level)
             new = reached & rules.land.rows[row] & ~supplied.rows[row]
             supplied.rows[row] |= new
-            is_growing |= new & carriers.rows[row] != 0
+            is_growing |= (new & carriers.rows[row]) != 0
 
 
 @kernel
 def _rightwards(rules: Packed, columns: int) -> int:
-    return shift_left(columns, 1) | (rules.wrap and columns & only(rules.columns - 1) != 0)
+    """A set of columns, each moved by one. With `wrap`, the last comes round to the first."""
+    wrapped = 1 if rules.wrap and has(columns, rules.columns - 1) else 0
+    return shift_left(columns, 1) | wrapped
 
 
 @kernel
 def _leftwards(rules: Packed, columns: int) -> int:
-    return columns >> 1 | shift_left(columns & rules.wrap, rules.columns - 1)
+    wrapped = columns & 1 if rules.wrap else 0
+    return columns >> 1 | shift_left(wrapped, rules.columns - 1)

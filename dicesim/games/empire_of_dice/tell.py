@@ -77,7 +77,7 @@ def _order(log: Annals, state: State, rules: Packed, action: int, tile: int, sta
     unit, to = f"{unit} from {log.place(state.march.tile)}", log.place(tile)
     target = f"{log.named(state.tiles[tile].fighter)} on {to}"
     if action == do.ATTACK:
-        way = f" by way of {log.place(start)}" * (start != state.march.tile)
+        way = f" by way of {log.place(start)}" if start != state.march.tile else ""
         return f"attacks {target} with {unit}{way}"
     if action == do.GO:
         return f"moves {unit} to {to}"
@@ -93,9 +93,8 @@ def _other(log: Annals, state: State, rules: Packed, action: int, subject: int, 
     if phase == ed.SPLITTING:
         return f"takes {subject} Gold and {rules.capital_yield - subject} Food from the Capital"
     if phase == ed.DRAFTING and action == do.AGREE:
-        truce = f", with a truce of {offer.truce} round{'s' * (offer.truce > 1)}" * bool(
-            offer.truce
-        )
+        rounds = "rounds" if offer.truce > 1 else "round"
+        truce = f", with a truce of {offer.truce} {rounds}" if offer.truce else ""
         asked = _goods(-amount for amount in offer.gives)
         terms = f"{_goods(offer.gives)} for {asked}{truce}"
         return f"offers {log.names[offer.to]} {terms.removeprefix('nothing for nothing, with ')}"
@@ -162,7 +161,9 @@ def round_over(log: Annals, state: State) -> None:
     players: list[dict[str, Any]] = chart.player_rows(state, log.names)
     tiles = chart.tile_rows(state, log.details, log.names)
     log.positions[state.this_round] = {"tiles": tiles, "players": players}
-    for line in [chart.KEY] * (state.this_round == 0) + chart.drawn(state, log.details):
+    if state.this_round == 0:
+        log.say("map", chart.KEY)
+    for line in chart.drawn(state, log.details):
         log.say("map", line)
     for seat, row in enumerate(players, start=1):
         counts = ", ".join(f"{name} {row[name]}" for name in ("flags", "units", "resources"))

@@ -38,7 +38,9 @@ def scene_of(details: Details, terrains: Sequence[int]) -> Scene:
     )
     size = _WIDTH * (shape.columns + 0.5), _RADIUS * (1.5 * shape.rows + 0.5)
     box = [-_WIDTH / 2 - 2, -_RADIUS - 2, size[0] + 4, size[1] + 4]
-    return Scene(box, shapes, key + " The edges wrap around." * shape.wrap, ("map", "standing"))
+    if shape.wrap:
+        key += " The edges wrap around."
+    return Scene(box, shapes, key, ("map", "standing"))
 
 
 def _hexagon(x: float, y: float, radius: float) -> str:
@@ -70,7 +72,8 @@ def _spot(
     if unit.strength:
         piece = f"{chart.short_names(kinds)[unit.kind]} {unit.strength}"
         facts.append(f"{kinds[unit.kind]} {unit.strength} of {names[unit.owner]}")
-    below = " ".join([f"W{level}"] * bool(level) + ["="] * tile.has_road + ["!"] * tile.is_shelled)
-    above = "★" * is_capital + place
+    signs = {f"W{level}": level > 0, "=": tile.has_road, "!": tile.is_shelled}
+    below = " ".join(sign for sign, applies in signs.items() if applies)
+    above = f"★{place}" if is_capital else place
     owner = unit.owner if piece else 0
     return Spot(None if holder == NONE else holder, ", ".join(facts), above, piece, owner, below)

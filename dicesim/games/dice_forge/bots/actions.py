@@ -53,7 +53,9 @@ def best_offering(
         face, cost = lowest(faces), rules.faces[lowest(faces)].cost
         faces = without_lowest(faces)
         gain = best_forging(rules, rules.faces[face], tastes, outlook)[0]
-        for budget in range(gold, cost - 1 if gain > 0 else gold, -1):
+        if gain <= 0:
+            continue
+        for budget in range(gold, cost - 1, -1):
             if outlook.best[budget - cost] + gain > outlook.best[budget]:
                 outlook.best[budget] = outlook.best[budget - cost] + gain
                 outlook.basket[budget] = outlook.basket[budget - cost] | only(face)
@@ -149,7 +151,8 @@ def _worth_of_feat(
                 tastes.ousting * (outlook.dice[0].worth + outlook.dice[1].worth) + them.bear_points
             )
             worth += me.bear_points - gift / (state.seats - 1)
-    return worth - tastes.small_feat * (feat.sun + feat.moon < _SMALL_FEAT and outlook.turns > 0)
+    is_small = feat.sun + feat.moon < _SMALL_FEAT
+    return worth - tastes.small_feat if is_small and outlook.turns > 0 else worth
 
 
 @kernel

@@ -46,10 +46,12 @@ def choose(
     task = top(state)
     look_ahead(state, rules, task.seat, table, scratch)
     ban = banned(moves, task.seat)
-    for number in range(0 if ban == NO_FEATURE else MAX_KINDS):
-        is_a_face = number < rules.face_count and rules.faces[number].feature == ban
-        scratch.banned_faces |= only(number) if is_a_face else 0
-        scratch.banned_feats |= only(number) if rules.feats[0].feature + number == ban else 0
+    if ban != NO_FEATURE:
+        for number in range(MAX_KINDS):
+            if number < rules.face_count and rules.faces[number].feature == ban:
+                scratch.banned_faces |= only(number)
+            if rules.feats[0].feature + number == ban:
+                scratch.banned_feats |= only(number)
     if task.kind in (
         tasks.PICK,
         tasks.PICK_GIFT,

@@ -63,11 +63,11 @@ def look_ahead(state: State, rules: Packed, seat: int, tastes: Tastes, outlook: 
     outlook.rolls = (rules.turns - state.turn) * rules.blessings
     outlook.early = to_last_turn * rules.blessings / USUAL_ROLLS
     can_spend = outlook.turns > 0 or (seat == state.active and state.actions < 2)
-    outlook.held[GOLD] = can_spend * (tastes.held_gold + tastes.held_gold_early * outlook.early)
-    outlook.held[SUN], outlook.held[MOON] = (
-        can_spend * tastes.held_sun,
-        can_spend * tastes.held_moon,
-    )
+    if can_spend:
+        outlook.held[GOLD] = tastes.held_gold + tastes.held_gold_early * outlook.early
+        outlook.held[SUN], outlook.held[MOON] = tastes.held_sun, tastes.held_moon
+    else:
+        outlook.held[GOLD] = outlook.held[SUN] = outlook.held[MOON] = 0.0
     outlook.held[POINTS] = 1
 
 
@@ -122,7 +122,8 @@ def _study_die(
         face = rules.faces[face_of(sides[side])]
         worth = worth_of_face(rules, face, tastes, outlook)
         die.worth += worth / SIDES
-        worth += 100 * (face.effect == TRIPLE)  # Its worth lies in the other die.
+        if face.effect == TRIPLE:
+            worth += 100  # Its worth lies in the other die.
         if face.effect != BOAR and (die.weakest == NO_SIDE or worth < die.least):
             die.weakest, die.least = side, worth
 
@@ -153,7 +154,8 @@ def best_forging(rules: Packed, face: Face, tastes: Tastes, outlook: Outlook) ->
         die, other = outlook.dice[number], outlook.dice[1 - number]
         own = 2 * other.worth * tastes.triple if face.effect == TRIPLE else worth
         gain = (own - die.least) * (1 + 2 * other.triples / SIDES)
-        gain += tastes.focus * (die.worth > other.worth and face.effect != TRIPLE)
+        if die.worth > other.worth and face.effect != TRIPLE:
+            gain += tastes.focus
         if die.weakest != NO_SIDE and gain > best:
             best, where = gain, number
     return best * outlook.rolls / SIDES, where

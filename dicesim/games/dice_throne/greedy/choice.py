@@ -27,14 +27,10 @@ def choose(state: State, rules: Packed, moves: Moves, luck: Stream, cache: Prosp
     if kind == tasks.OFFEND:
         return _offend(state, rules, moves.offers[1].members, cache)
     if kind == tasks.MAIN_PHASE:
-        reserve = (
-            tokens.KNOCKDOWN_CP
-            * has(state.players[seat].held, tokens.KNOCKDOWN)
-            * (state.phases == 0)
-        )
-        me = state.players[seat]
-        affordable = rules.heroes[me.hero].up_to_cp[max(0, me.cp - reserve)] if reserve else -1
-        return playing.in_main_phase(state, rules, moves.offers[1].members & affordable)
+        me, cards = state.players[seat], moves.offers[1].members
+        if has(me.held, tokens.KNOCKDOWN) and state.phases == 0:  # It keeps the CP to get up.
+            cards &= rules.heroes[me.hero].up_to_cp[max(0, me.cp - tokens.KNOCKDOWN_CP)]
+        return playing.in_main_phase(state, rules, cards)
     if kind == tasks.DISCARD:
         return dm.move_of(dm.SELL, playing.least_needed(state, rules, state.players[seat].hand))
     if kind == tasks.DEFEND:
@@ -76,7 +72,9 @@ def _respond(state: State, rules: Packed, task: Task, cards: int, prospects: Pro
     hero = rules.heroes[me.hero]
     if task.detail == tasks.ON_DECLARATION:
         is_friend = me.side == state.players[state.active].side
-        cards &= hero.changes_dice & (-1 if is_friend else ~hero.needs_attempt_at[dt.OFFENCE])
+        cards &= hero.changes_dice
+        if not is_friend:
+            cards &= ~hero.needs_attempt_at[dt.OFFENCE]
         if not cards or (not is_friend and _is_harmless(state, rules, prospects)):
             return dm.PASS
         keeping.look_ahead(state, rules, phase.attempts, prospects)
@@ -237,7 +235,8 @@ def _best_target(state: State, seat: int, seats: int) -> int:
         other = (state.active + later) % state.seats
         them = state.players[other]
         health = state.health[them.side]
-        merit = health + 100.0 * (health + worth.DEFENCE <= state.phase.attack)
+        would_fall = health + worth.DEFENCE <= state.phase.attack
+        merit = health + (100.0 if would_fall else 0.0)
         merit += (
             tokens.TARGETED_DAMAGE * them.tokens[tokens.TARGETED]
             - 200 * them.tokens[tokens.SHADOWS]

@@ -74,9 +74,8 @@ def _is_as_before(state: State, rival: int, into: Prospects) -> bool:
         is_same &= (seen.hero, seen.variants, seen.cp, seen.health) == now
         seen.hero, seen.variants, seen.cp, seen.health = now
         for token in range(TOKENS):
-            is_same &= (seen.tokens[token] == me.tokens[token]) & (
-                seen.limits[token] == me.limits[token]
-            )
+            is_same &= seen.tokens[token] == me.tokens[token]
+            is_same &= seen.limits[token] == me.limits[token]
         copy(seen.tokens, me.tokens)
         copy(seen.limits, me.limits)
     return is_same
@@ -139,12 +138,14 @@ def _place_for(hero: int, variants: int, prospects: Prospects) -> int:
         rest = without_lowest(rest)
     place = (mark ^ mark >> 8 ^ mark >> 16) % len(prospects.tables)
     tables, rest = prospects.tables[place], variants
-    is_same = (tables.hero == hero) & (tables.variants == variants)
+    is_same = tables.hero == hero and tables.variants == variants
     while rest:
         is_same &= tables.prices[lowest(rest)] == prospects.by_variant[lowest(rest)]
         tables.prices[lowest(rest)] = prospects.by_variant[lowest(rest)]
         rest = without_lowest(rest)
-    tables.hero, tables.variants, tables.levels = hero, variants, tables.levels * is_same
+    tables.hero, tables.variants = hero, variants
+    if not is_same:
+        tables.levels = 0
     return place
 
 

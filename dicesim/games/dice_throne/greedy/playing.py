@@ -102,12 +102,10 @@ def in_main_phase(state: State, rules: Packed, choices: int) -> int:
                 best, upgrade = merit, number
         elif cards.cost_of(me, hero, card) == me.cp + 1:
             wanted = number
-    free = best_play(
-        state,
-        rules,
-        seat,
-        choices & ~hero.upgrades & (hero.up_to_cp[0] if upgrade != dt.NONE else -1),
-    )
+    choices &= ~hero.upgrades
+    if upgrade != dt.NONE:
+        choices &= hero.up_to_cp[0]
+    free = best_play(state, rules, seat, choices)
     if free != moves.PASS or upgrade != dt.NONE:
         return free if free != moves.PASS else moves.move_of(moves.PLAY, upgrade)
     is_down = has(me.held, tokens.KNOCKDOWN) and state.phases == 0
@@ -137,7 +135,7 @@ def least_needed(state: State, rules: Packed, hand: int) -> int:
         number, card = lowest(hand), hero.cards[lowest(hand)]
         hand = without_lowest(hand)
         if card.level:
-            keep = _UPGRADE * (card.level > me.levels[card.ability])
+            keep = _UPGRADE if card.level > me.levels[card.ability] else 0.0
         elif has(
             hero.changes_dice | hero.guards_anyone | hero.guards_self | hero.conditional, number
         ):

@@ -31,11 +31,11 @@ def best_change(
         change = lowest(changes)
         changed = rules.grown[rules.kept[roll][only(change // FACES)]][change % FACES]
         merit = sign * values[changed]
-        for die in range(DICE if times > 1 and op.subject == dt.TO_ANY else 0):
-            for face in range(FACES):
-                merit = max(
-                    merit, sign * values[rules.grown[rules.shrunk[changed][die]][face]] - 0.01
-                )
+        if times > 1 and op.subject == dt.TO_ANY:
+            for die in range(DICE):
+                for face in range(FACES):
+                    changed_twice = rules.grown[rules.shrunk[changed][die]][face]
+                    merit = max(merit, sign * values[changed_twice] - 0.01)
         if merit > best:
             best, chosen = merit, change
         changes = without_lowest(changes)
@@ -48,8 +48,9 @@ def _of_a_reroll(rules: Packed, keep: int, times: int, sign: float, prospects: P
     for face in range(FACES):
         roll = rules.grown[keep][face]
         merit = sign * by_keep(prospects)[roll]
-        for die in range(DICE if times > 1 else 0):
-            merit = max(merit, sign * by_keep(prospects)[rules.shrunk[roll][die]])
+        if times > 1:
+            for die in range(DICE):
+                merit = max(merit, sign * by_keep(prospects)[rules.shrunk[roll][die]])
         total += merit
     return total / FACES
 

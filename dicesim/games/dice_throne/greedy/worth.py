@@ -1,6 +1,6 @@
 """What tokens, CP, cards and whole programs are worth, in points of damage."""
 
-from dicesim.games.dice_throne import damage, dice, tokens
+from dicesim.games.dice_throne import damage, dice, supplies, tokens
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.state import Hero, Op, Packed, Player, State
 from dicesim.kit import kernel
@@ -95,7 +95,7 @@ def of_program(
                 is_negative = has(tokens.NEGATIVE, op.subject)
                 holder = them if is_negative else me
                 room = holder.limits[op.subject] - holder.tokens[op.subject]
-                amount = min(amount, room + (op.subject == tokens.FIRE_MASTERY) * 0.2)
+                amount = min(amount, room + (0.2 if op.subject == tokens.FIRE_MASTERY else 0.0))
                 worth += (
                     weight
                     * amount
@@ -108,7 +108,8 @@ def of_program(
                 attack += weight * amount
                 is_sure |= op.code == dt.ADD or op.subject != dt.NORMAL
             else:
-                more_cp += weight * amount * (op.code == dt.GAIN_CP)
+                if op.code == dt.GAIN_CP:
+                    more_cp += weight * amount
                 worth += weight * _of_an_amount(state, rules, seat, op, amount, later)
         elif op.code == dt.IF:
             test = hero.tests[op.subject]
@@ -133,7 +134,7 @@ def of_program(
     if state.stage != dt.AIMED:
         attack += tokens.TARGETED_DAMAGE * them.tokens[tokens.TARGETED]
         attack -= 0.0 if is_sure else min(DEFENCE, 0.9 * attack)
-    return worth + attack + _LETHAL * (attack >= state.health[them.side])
+    return worth + attack + (_LETHAL if attack >= state.health[them.side] else 0.0)
 
 
 @kernel
@@ -175,14 +176,10 @@ def best_removal(state: State, seat: int, op: Op) -> tuple[float, int, int]:
     is_own = op.code == dt.REMOVE and op.subject in (dt.ONE_OWN, dt.ONE_INFLICTED)
     for holder in range(state.seats):
         them = state.players[holder]
-        held = (
-            them.held & tokens.MOVABLE
-            if has(state.alive, holder) and (holder == seat or not is_own)
-            else 0
-        )
-        held &= (
-            state.phase.inflicted if op.code == dt.REMOVE and op.subject == dt.ONE_INFLICTED else -1
-        )
+        is_in_reach = has(state.alive, holder) and (holder == seat or not is_own)
+        held = supplies.movable_tokens(them) if is_in_reach else 0
+        if op.code == dt.REMOVE and op.subject == dt.ONE_INFLICTED:
+            held &= state.phase.inflicted
         first, total = lowest(held), 0.0
         sign = -1.0 if them.side == state.players[seat].side else 1.0
         while held:

@@ -15,10 +15,11 @@ from dicesim.games.dice_wars.state import (
     Packed,
     Player,
     State,
+    rivals_left,
     units_of,
 )
 from dicesim.kit import Moves, Stream, below, kernel
-from dicesim.kit.bits import lowest, only, size, without_lowest
+from dicesim.kit.bits import either, lowest, only, size, without_lowest
 
 # A gain is scaled up by this, to leave room for preferences among equal gains.
 _FINE = 128
@@ -81,7 +82,8 @@ def _merit(state: State, rules: Packed, me: Player, deck: Deck, move: int) -> in
 def _merit_of_attack(state: State, rules: Packed, me: Player, place: int, enemy: int) -> int:
     attacker, target = state.units[place], state.units[enemy]
     breaks_shield, target_falls, attacker_falls = outcome_of_attack(rules, attacker, target)
-    gain = worth.of_unit(target) if target_falls else breaks_shield * worth.of_gear(target.shield)
+    shield = either(breaks_shield, worth.of_gear(target.shield), 0)
+    gain = worth.of_unit(target) if target_falls else shield
     if attacker_falls and gain:
         balance = gain - worth.of_unit(attacker)
         gain = _gain_at_a_cost(state, me, enemy // MAX_UNITS, target_falls, balance)
@@ -94,7 +96,7 @@ def _merit_of_attack(state: State, rules: Packed, me: Player, place: int, enemy:
 def _gain_at_a_cost(state: State, me: Player, seat: int, target_falls: bool, balance: int) -> int:
     """Of an attack that loses the attacker. `balance` is what it destroys, less the attacker."""
     mine, theirs = units_of(state, me), units_of(state, state.players[seat])
-    ends_game = target_falls and theirs == 1 and state.still_in & ~me.partners == only(seat)
+    ends_game = target_falls and theirs == 1 and rivals_left(state, me) == only(seat)
     is_impatient = state.turn - state.last_fall > _PATIENCE * size(state.still_in)
     if ends_game and (mine > 1 or size(state.still_in) > 2):
         return _VICTORY
@@ -105,4 +107,4 @@ def _gain_at_a_cost(state: State, me: Player, seat: int, target_falls: bool, bal
     if worth.is_in_a_crowd(state, me):
         return 0
     # Trading units is worth more to the player who has more of them left.
-    return balance + target_falls * worth.UNIT_POINT * (mine - theirs)
+    return balance + either(target_falls, worth.UNIT_POINT * (mine - theirs), 0)

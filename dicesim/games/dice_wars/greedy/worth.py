@@ -1,8 +1,16 @@
 """What cards on the field are worth to `greedy`, and when it would rather keep them off it."""
 
-from dicesim.games.dice_wars.state import Deck, Packed, Player, State, Unit, could_starve
+from dicesim.games.dice_wars.state import (
+    Deck,
+    Packed,
+    Player,
+    State,
+    Unit,
+    could_starve,
+    rivals_left,
+)
 from dicesim.kit import kernel
-from dicesim.kit.bits import has, lowest
+from dicesim.kit.bits import either, has, lowest
 
 UNIT_POINT = 4
 _UNIT, _HERO = 24, 8
@@ -22,7 +30,7 @@ def of_unit_card(deck: Deck, card: int) -> int:
 
 @kernel
 def of_gear(value: int) -> int:
-    return _GEAR * (value > 0) + _GEAR_POINT * value
+    return either(value > 0, _GEAR, 0) + _GEAR_POINT * value
 
 
 @kernel
@@ -34,8 +42,9 @@ def to_aggro(rules: Packed, target: Unit) -> int:
 @kernel
 def is_in_a_crowd(state: State, me: Player) -> bool:
     """Whether more than one rival side is left, so that a fight between two helps a third."""
-    rivals = state.still_in & ~me.partners
-    return rivals & ~state.players[lowest(rivals)].partners != 0
+    rivals = rivals_left(state, me)
+    third_side = rivals & ~state.players[lowest(rivals)].partners
+    return third_side != 0
 
 
 @kernel

@@ -26,7 +26,7 @@ def highest_bid(state: State, rules: Packed, view: Outlook) -> int:
         capital = state.players[view.prey].capital
         is_weak = state.tiles[capital].fighter.strength <= view.force
         at_stake |= is_weak and ol.is_foe_near(state, rules, view.prey, capital)
-    return 2 * at_stake
+    return 2 if at_stake else 0
 
 
 @kernel

@@ -33,7 +33,7 @@ def urgency(state: State, rules: Packed, tile: int, is_worker: int) -> float:
     """Guns go first, and the Capital's guard last, when it is known what is left to replace it."""
     kind = rules.kinds[marching.unit_at(state, tile, is_worker).kind]
     if is_worker:
-        return 2.0 + (tile == state.players[state.active].capital)
+        return 3.0 if tile == state.players[state.active].capital else 2.0
     if kind.role == ed.RANGED:
         return 6.0
     return 1.0 if tile == state.players[state.active].capital else 5.0 - kind.moves_on
@@ -83,9 +83,15 @@ def _post(state: State, rules: Packed, tastes: Tastes, view: Outlook, tile: int)
     if view.prey != NONE:
         worth -= view.aim.advance * rules.apart[tile][state.players[view.prey].capital]
     for other in rules.places[tile].beside:
-        is_free = (state.tiles[other].flag != view.seat) & (not state.tiles[other].fighter.strength)
-        worth += tastes.room * view.aim.flag / 5 * (is_free & holds(state.supplied, rules, other))
+        worth += tastes.room * view.aim.flag / 5 * _room_on(state, rules, view.seat, other)
     return worth
+
+
+@kernel
+def _room_on(state: State, rules: Packed, seat: int, tile: int) -> int:
+    """1 if the tile is supplied and unguarded, and lacks the seat's flag. Otherwise 0."""
+    is_free = (state.tiles[tile].flag != seat) & (not state.tiles[tile].fighter.strength)
+    return int(is_free & holds(state.supplied, rules, tile))
 
 
 @subroutine
@@ -126,7 +132,7 @@ def _blow(state: State, rules: Packed, tastes: Tastes, view: Outlook, target: in
     )
     if target == state.players[theirs.owner].capital:
         is_last_chance = view.needs[theirs.owner] < min(2.0, view.needs[view.seat])
-        worth += dealt * (view.aim.siege + 2 * is_last_chance)
+        worth += dealt * (view.aim.siege + (2 if is_last_chance else 0))
     return worth
 
 

@@ -4,7 +4,7 @@ from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice import supply
 from dicesim.games.empire_of_dice.bots.tastes import Aim, Tastes
 from dicesim.games.empire_of_dice.rules import MAX_SEATS
-from dicesim.games.empire_of_dice.state import NONE, Kind, Packed, State, Tiles, is_foe, wealth
+from dicesim.games.empire_of_dice.state import NONE, Kind, Packed, State, Tiles, wealth
 from dicesim.kit import Array, Record, array, copy, kernel
 from dicesim.kit.bits import size
 from dicesim.kit.custom import subroutine
@@ -159,6 +159,5 @@ def flags_in(rules: Packed, player: ed.Player, tiles: Tiles) -> int:
 def is_foe_near(state: State, rules: Packed, seat: int, tile: int) -> bool:
     found = False
     for other in rules.places[tile].beside:
-        unit = state.tiles[other].fighter
-        found |= (unit.strength > 0) & is_foe(state, seat, unit.owner)
+        found |= ed.is_foes_unit(state, seat, state.tiles[other].fighter)
     return found

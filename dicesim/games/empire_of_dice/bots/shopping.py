@@ -24,7 +24,7 @@ def site_worth(state: State, rules: Packed, tastes: Tastes, site: int) -> float:
         steps = rules.apart[site][tile]
         if 0 < steps <= 2 and holds(rules.land, rules, tile):
             is_open = holds(seen, rules, tile) and holds(state.easy, rules, tile)
-            worth += (0.3 + is_open) / steps
+            worth += (1.3 if is_open else 0.3) / steps
     for seat in range(state.asked):
         steps = rules.apart[site][state.players[seat].capital]
         nearest = min(nearest, steps) if seat else steps
@@ -63,10 +63,9 @@ def _unit(state: State, rules: Packed, view: Outlook, number: int, tile: int) ->
             return ol.earnings(view, 1) + levels * max(
                 ol.earnings(view, 0.7) - rules.level_gold * view.aim.thrift, 0.0
             )
-        pays = not there.is_shelled and rules.terrains[there.terrain].resource != ed.NOTHING
-        return (
-            ol.earnings(view, 0.5 if ol.is_foe_near(state, rules, view.seat, tile) else 1.0) * pays
-        )
+        if there.is_shelled or rules.terrains[there.terrain].resource == ed.NOTHING:
+            return 0.0
+        return ol.earnings(view, 0.5 if ol.is_foe_near(state, rules, view.seat, tile) else 1.0)
     hits, rounds = kind.divisions * kind.attack / 6, min(view.horizon, 4)
     if kind.role == ed.RANGED:
         worth = view.aim.gun * rounds * line_of_fire(state, rules, view, kind, tile)
@@ -76,14 +75,16 @@ def _unit(state: State, rules: Packed, view: Outlook, number: int, tile: int) ->
         blows = hits * (1.5 if kind.moves_on else 1.0)
         worth = rounds * (view.aim.troop * min(kind.steps, 1) + view.aim.punch * blows / 2)
         worth = (worth - rounds * view.aim.thrift * kind.step_cost) * (1.0 if is_fuelled else 0.5)
-        worth += view.aim.flag / 20 * (there.flag == view.seat and tile != me.capital)
+        if there.flag == view.seat and tile != me.capital:
+            worth += view.aim.flag / 20
         if view.prey != NONE:
             target = state.players[view.prey].capital
             worth += (
                 view.aim.advance * (rules.apart[me.capital][target] - rules.apart[tile][target]) / 2
             )
     # A unit beside the Capital takes some of the blows that would fall on it.
-    guard = kind.divisions if tile == me.capital else view.guard + hits / 2 * (view.guard > 0)
+    helped = view.guard + hits / 2 if view.guard else 0.0
+    guard = kind.divisions if tile == me.capital else helped
     return worth + ol.safety(view, view.danger, guard) - ol.safety(view, view.danger, view.guard)
 
 
@@ -93,15 +94,21 @@ def line_of_fire(state: State, rules: Packed, view: Outlook, kind: Kind, tile: i
     best = 0.0
     for other in state.manned:
         unit, steps = state.tiles[other].fighter, rules.apart[tile][other]
-        if (unit.strength > 0) & is_foe(state, view.seat, unit.owner):
+        if ed.is_foes_unit(state, view.seat, unit):
             in_range = 1.0 + view.aim.siege if other == state.players[unit.owner].capital else 0.7
             best = max(best, in_range if steps <= kind.range else 0.3 / (steps - kind.range))
-    can_shell = False
-    for other in range(len(rules.places) if kind.shells and best < _SHELLING else 0):
-        is_in_range = rules.apart[tile][other] <= kind.range
-        can_shell |= is_in_range & is_foe(state, view.seat, state.tiles[other].flag)
-    best = _SHELLING if can_shell else best
+    if kind.shells and best < _SHELLING and _has_flag_to_shell(state, rules, view.seat, kind, tile):
+        best = _SHELLING
     return best * kind.divisions * kind.attack / 6
+
+
+@kernel
+def _has_flag_to_shell(state: State, rules: Packed, seat: int, kind: Kind, tile: int) -> bool:
+    found = False
+    for other in range(len(rules.places)):
+        is_in_range = rules.apart[tile][other] <= kind.range
+        found |= is_in_range & is_foe(state, seat, state.tiles[other].flag)
+    return found
 
 
 @kernel
@@ -126,7 +133,8 @@ def _road(state: State, rules: Packed, view: Outlook, tile: int) -> float:
             rules.apart[me.capital][tile] + rules.apart[tile][target]
             == rules.apart[me.capital][target]
         )
-        worth += view.aim.advance * is_on_the_way
+        if is_on_the_way:
+            worth += view.aim.advance
     return worth * min(view.horizon, 1)
 
 
@@ -187,7 +195,9 @@ def find_wish(state: State, rules: Packed, tastes: Tastes, view: Outlook, phase:
                     best, bought = gain, number
     most = rules.bank_rate - 1
     view.spare = NONE
-    for good in range(GOODS if best > 0 else 0):
+    if best <= 0:
+        return 0.0
+    for good in range(GOODS):
         over = me.goods[good] - (0 if bought == NONE else rules.kinds[bought].price[good])
         if bought != NONE and over < 0:
             view.lacks = good
@@ -212,8 +222,7 @@ def _fuel_wish(state: State, rules: Packed, view: Outlook) -> float:
     me, best = state.players[view.seat], 0.0
     for tile in state.manned:
         unit = state.tiles[tile].fighter
-        is_ready = (unit.strength > 0) & (unit.owner == view.seat) & (not unit.is_done)
-        if is_ready & (tile != me.capital):
+        if ed.is_ready(unit, view.seat) and tile != me.capital:
             kind = rules.kinds[unit.kind]
             short = 2 * kind.step_cost - me.goods[kind.fuel]
             if kind.role == ed.MELEE and short > 0 and holds(state.supplied, rules, tile):
@@ -230,10 +239,14 @@ def gold_to_take(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> 
     me, food, gold = state.players[view.seat], 0, 0
     for number in range(len(rules.kinds)):
         kind = rules.kinds[number]
-        fares = 2 * kind.step_cost * me.owned[number] * (kind.role == ed.MELEE)
-        food, gold = food + fares * (kind.fuel == ed.FOOD), gold + fares * (kind.fuel == GOLD)
+        fares = 2 * kind.step_cost * me.owned[number] if kind.role == ed.MELEE else 0
+        if kind.fuel == ed.FOOD:
+            food += fares
+        elif kind.fuel == GOLD:
+            gold += fares
     home = state.tiles[me.capital]
-    gold += rules.level_gold * can_level(state, rules)
+    if can_level(state, rules):
+        gold += rules.level_gold
     if view.guard:
         gold += rules.mend_gold * (rules.kinds[home.fighter.kind].divisions - view.guard)
     food, gold, taken = me.goods[ed.FOOD] - food, me.goods[GOLD] - gold, 0

@@ -115,9 +115,10 @@ def _opening(rules: EmpireRules, wishes: str) -> list[int]:
     strongest = sorted(melee, key=lambda row: -row.attack * row.divisions * row.steps)
     rows = {"w": workers, "m": melee, "s": strongest, "r": ranged}
     prices = {letter: rows[letter][0].amounts for letter in rows if rows[letter]}
-    prices["l"] = [rules.level_gold * (good == GOLD) for good in range(GOODS)]
-    for row in strongest[:1]:
-        prices["f"] = [row.step_cost * (name == row.step_resource) for name in RESOURCES]
+    prices["l"] = [rules.level_gold if good == GOLD else 0 for good in range(GOODS)]
+    if strongest:
+        best = strongest[0]
+        prices["f"] = [best.step_cost if name == best.step_resource else 0 for name in RESOURCES]
     taken = [0] * GOODS
     for price in (prices[wish] for wish in wishes * rules.max_each if wish in prices):
         if sum(taken) + sum(price) <= rules.starting_resources:

@@ -113,7 +113,9 @@ class Position:
         action, subject, task = moves.action_of(move), moves.subject_of(move), top(self.state)
         if action != moves.ANSWER:
             names = self.faces if action in (moves.BUY, moves.TAKE) else self.feats
-            return "pass" if move == moves.PASS else "use " * (action == moves.USE) + names[subject]
+            if move == moves.PASS:
+                return "pass"
+            return f"use {names[subject]}" if action == moves.USE else names[subject]
         if task.kind in (tasks.PICK, tasks.PICK_GIFT):
             return LETTERS[subject]
         if task.kind == tasks.FORGE:

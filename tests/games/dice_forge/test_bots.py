@@ -3,6 +3,8 @@
 import pytest
 
 import dicesim
+from dicesim.games.dice_forge import GAME
+from tests.games.conformance import with_checks
 
 
 @pytest.mark.parametrize("layout", ["first-game", "random"])
@@ -40,4 +42,5 @@ def test_a_strategy_takes_more_of_what_it_is_named_for_and_still_plays_well(bot,
 
 
 def test_search_beats_random():
-    assert dicesim.simulate("dice-forge", bots="search:20,random", games=24).table["low"][0] > 0.5
+    table = dicesim.simulate(with_checks(GAME), bots="search:20,random", games=24).table
+    assert table["low"][0] > 0.5

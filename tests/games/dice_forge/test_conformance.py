@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 import dicesim
+from dicesim.games.dice_forge import GAME
 from dicesim.games.dice_forge.rules import DiceForgeRules
+from tests.games.conformance import assert_keeps_to_the_contract, changes_some_game
 
 EVERYTHING = {"bots": "random", "players": 4, "games": 20_000}
 
 
 def test_it_keeps_to_the_contract():
-    verification = dicesim.verify("dice-forge", cases=8, set="layout=random")
-    assert verification.passed, verification
+    assert_keeps_to_the_contract(GAME, watched=["greedy"], cases=8, rules={"layout": "random"})
 
 
 def test_every_face_and_feat_is_seen_to_be_used():
@@ -25,12 +26,8 @@ def test_every_face_and_feat_is_seen_to_be_used():
     [name for name, field in DiceForgeRules.model_fields.items() if field.default is False],
 )
 def test_every_open_point_changes_some_game(option):
-    options = EVERYTHING | {"players": 2 if option in ("drop_gold6", "stack_per_player") else 4}
-    usual, other = (
-        dicesim.simulate("dice-forge", rules={"layout": "random", option: on}, **options)
-        for on in (False, True)
-    )
-    assert usual.digest != other.digest
+    table = {"bots": "random", "players": 2 if option == "drop_gold6" else 4}
+    assert changes_some_game("dice-forge", option, most=20_000, set="layout=random", **table)
 
 
 def test_the_points_by_source_add_up_to_the_score():

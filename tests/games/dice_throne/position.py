@@ -143,7 +143,7 @@ class Position:
         action, subject, task = moves.action_of(move), moves.subject_of(move), top(self.state)
         hero = self.heroes[task.seat]
         if action in (moves.PLAY, moves.SELL):
-            return "sell " * (action == moves.SELL) + hero.cards[subject]
+            return f"sell {hero.cards[subject]}" if action == moves.SELL else hero.cards[subject]
         if action == moves.DECLARE:
             return hero.variants[subject].split()[0]
         if action == moves.ROLL_AGAIN:

@@ -1,5 +1,6 @@
 """A position of Empire of Dice that a test sets up and plays in plain Python, in its own words."""
 
+import functools
 import tempfile
 from pathlib import Path
 
@@ -24,17 +25,25 @@ SURE = {"units.infantry.attack": 6, "units.armor.attack": 6, "units.bombard.atta
 HARMLESS = {"units.infantry.defence": 0, "units.armor.defence": 0, "units.auxiliary.defence": 0}
 
 
+@functools.cache
+def _set_up(rows, seats, changes):
+    """No kernel changes the rules, so positions share them."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "map.txt").write_text("\n".join(rows.split()))
+        own = {"map": f"{folder}/map.txt", "capital_distance": 1} if rows else {}
+        model = rules_of(GAME, own | dict(changes), None)
+        lineup = GAME.line_up(model, seats)
+    return model, lineup.details.shape, plain(lineup.packed, frozen=True)
+
+
 class Position:
     """In round 1, at the first seat's moves. Each seat has an empty Capital and nothing else."""
 
     def __init__(self, rows=OPEN, capitals="A1 F4", *, seed=0, **changes):
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "map.txt").write_text("\n".join(rows.split()))
-            own = {"map": f"{folder}/map.txt", "capital_distance": 1} if rows else {}
-            self.model = rules_of(GAME, own | changes, None)
-            lineup = GAME.line_up(self.model, capitals.split())
-        self.shape, self.kinds = lineup.details.shape, [name.lower() for name in self.model.units]
-        self.rules, self.state = plain(lineup.packed), plain(new(ed.State))
+        self.model, self.shape, self.rules = _set_up(
+            rows, tuple(capitals.split()), tuple(changes.items())
+        )
+        self.kinds, self.state = [name.lower() for name in self.model.units], plain(new(ed.State))
         self.chance, self.seats = stream(seed), range(len(capitals.split()))
         self.tiles = {self.shape.name_of(k): k for k in range(len(self.rules.places))}
         play.setup(self.state, self.rules, self.seats, self.chance)
@@ -57,7 +66,7 @@ class Position:
         return self
 
     def put(self, seat, kind, name, strength=None, *, flag=True):
-        self.flag(seat, name * flag)
+        self.flag(seat, name if flag else "")
         economy.raise_unit(self.state, self.rules, seat, self.kinds.index(kind), self.tiles[name])
         unit = marching.unit_at(self.state, self.tiles[name], kind == "worker")
         unit.strength, unit.is_done = strength or unit.strength, False
@@ -137,7 +146,7 @@ class Position:
         if action == do.CHOOSE:
             return tile if self.state.phase == ed.FOUNDING else str(subject)
         rest = {
-            do.PICK: lambda: "worker " * detail + tile,
+            do.PICK: lambda: f"worker {tile}" if detail else tile,
             do.ATTACK: lambda: f"{tile} from {self.shape.name_of(detail)}",
             do.BUY: lambda: f"{self.kinds[detail]} {tile}",
             do.SWAP: lambda: f"{RESOURCES[detail]} for {RESOURCES[subject]}",

@@ -3,8 +3,9 @@
 import pytest
 
 import dicesim
+from dicesim.games import empire_of_dice
 from dicesim.games.empire_of_dice.rules import EmpireRules
-from tests.games.conformance import changes_some_game
+from tests.games.conformance import assert_keeps_to_the_contract, changes_some_game
 from tests.games.empire_of_dice.position import Position
 
 GAME = "empire-of-dice"
@@ -78,5 +79,10 @@ def test_every_option_changes_some_game(option):
 
 
 def test_the_game_keeps_to_the_contract():
-    verification = dicesim.verify(GAME, cases=4, rules={"pioneer": True, "max_rounds": 8})
-    assert verification.passed, verification
+    """`greedy` picks its goal at each decision, and `raider` has one that is fixed."""
+    assert_keeps_to_the_contract(
+        empire_of_dice.GAME,
+        watched=["greedy", "raider"],
+        cases=4,
+        rules={"pioneer": True, "max_rounds": 8},
+    )

@@ -7,6 +7,7 @@ import pytest
 import dicesim
 from dicesim.games.empire_of_dice import hidden
 from dicesim.games.empire_of_dice import state as ed
+from dicesim.games.empire_of_dice.founding import MAX_FAILURES
 from dicesim.kit import DREW, LOST, STILL_IN, WON
 from dicesim.studies.verify.positions import stream
 from tests.games.empire_of_dice.position import Position
@@ -49,9 +50,12 @@ def test_a_founding_that_leaves_no_site_starts_again_without_the_site_to_blame()
 
 def test_a_dealt_map_on_which_capitals_hardly_ever_fit_is_still_played():
     rules = {"capital_distance": 5, "round_limit": 1}
-    assert dicesim.simulate(
-        "empire-of-dice", players=6, bots="random", rules=rules, games=60
-    ).digest
+    found = dicesim.simulate("empire-of-dice", players=6, bots="random", rules=rules, games=60)
+    means = found.counters.groupby("counter")["mean"]
+    assert MAX_FAILURES / 2 < means.max()["foundings_failed"] <= MAX_FAILURES
+    assert means.min()["income_from_capital"] > 0
+    assert (found.table["games"] == 60).all()
+    assert not found.table["unfinished"].any()
 
 
 def bidding(*bids, seed=0):

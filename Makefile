@@ -4,14 +4,20 @@ BIN := .venv/bin
 # It has to keep them, or every new process would take seconds to start.
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
-.PHONY: demo test lint bench lab install
+.PHONY: demo test test-slow test-all lint bench lab install
 
 demo: .venv/.installed
 	@$(BIN)/python examples/demo.py
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
+	$(PYTEST) -m 'not slow'
+
+test-slow: .venv/.installed-dev
+	$(PYTEST) -m slow
+
+test-all: test test-slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -9,8 +9,10 @@ from pathlib import Path
 import dicesim
 from benchmarks.report import Figure, ratio
 from benchmarks.speed import best_of, timed
+from dicesim.games import find_game
+from dicesim.studies.kinds import SIMULATE
 from dicesim.studies.plan.cells import table_of
-from dicesim.studies.plan.request import make_request
+from dicesim.studies.plan.request import Setup
 from dicesim.studies.verify.positions import positions_in
 
 PIG = Path(__file__).parent.parent / "examples" / "pig.py"
@@ -25,7 +27,7 @@ def our_games(games: int) -> object:
 
 def our_search() -> Work:
     """Decisions in the opening position, as OpenSpiel's below."""
-    cell = table_of(make_request("simulate", PIG, bots=f"search:{PLAYOUTS}"), [0, 1])
+    cell = table_of(SIMULATE.request(Setup(game=find_game(PIG), bots=f"search:{PLAYOUTS}")), [0, 1])
     choose, at = cell.plain_bot(cell.bots[0]), positions_in(cell, 0)[0]
     return lambda playouts: [
         choose(at.state, at.rules, at.moves, at.luck) for _ in range(max(1, playouts // PLAYOUTS))

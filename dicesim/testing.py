@@ -1,26 +1,24 @@
 """The gate as assertions, for pytest. Whatever does not pass fails, undecided checks included."""
 
-import inspect
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dicesim.batch import check as _check
-from dicesim.batch.experiments.discovery import Paths
-from dicesim.batch.experiments.experiment import read_experiments
-from dicesim.batch.gate.check_report import Checked, Report
-from dicesim.batch.gate.judging import Gate
-from dicesim.batch.gate.tolerances import Tolerances
+from dicesim.batch.check import cap_from, judge_each
+from dicesim.batch.experiments.experiment import Experiment, read_experiments
+from dicesim.batch.experiments.tolerances import Tolerances
+from dicesim.batch.gate.check_report import Report
 from dicesim.errors import InputError, unknown
 from dicesim.games import GameOption, game_names
-from dicesim.studies.plan import options as _options
-from dicesim.studies.plan.grid import grid_from
-from dicesim.studies.plan.options import Count, FilePath
-from dicesim.studies.plan.study import Study
+from dicesim.studies.plan.option_values import fraction_from
 from dicesim.studies.results.claims import fair_margin
 from dicesim.studies.results.targets import Target, targets_from
-from dicesim.studies.run.playing import Means
-from dicesim.studies.sweep import sweep
+from dicesim.studies.run.layout import Layout
+from dicesim.studies.sweep import Sweep
+from dicesim.verbs.declaring import options_of
+from dicesim.verbs.playing import SweepOptions
+from dicesim.verbs.shared import Count, FilePath, Running
+from dicesim.verbs.storing import Paths, Trying, check
 
 __all__ = ["assert_balanced", "assert_unchanged"]
 
@@ -33,7 +31,7 @@ def assert_unchanged(*experiments: Paths, against: FilePath = "results", **optio
     True
     """
     __tracebackhide__ = True
-    return _asserted(_check.check(*experiments, against=against, **options))
+    return _asserted(check(experiments, against=against, **options))
 
 
 def assert_balanced(
@@ -62,53 +60,51 @@ def assert_balanced(
     'pass'
     """
     __tracebackhide__ = True
-    means, cap = Means(threads, scheduler, progress), _check.cap_from(until_sure, max_games)
+    running = Running(threads=threads, scheduler=scheduler, progress=progress)
     path = os.fspath(game) if isinstance(game, str | os.PathLike) else ""
-    if path.lower().endswith(".toml") or (os.path.isdir(path) and path not in game_names()):
-        if within is not None or expect:
-            raise InputError("an experiment's targets are its [[expect]] tables.")
-        tried = (options.pop(name, None) for name in ("set", "seed", "games"))
-        experiments = read_experiments([path], _check.trial_of(*tried))
-        if options:
-            raise InputError(f"{next(iter(options))} goes in the experiment's file.")
-        with_targets = [experiment for experiment in experiments if experiment.targets]
-        if not with_targets:
-            raise InputError(f"{game}: there is no [[expect]] to hold it to.")
-        return _asserted(Report(_check.check_all(with_targets, None, cap, means)))
-    known = [
-        name for name in inspect.signature(sweep).parameters if name not in ("keep_games", "debug")
-    ]
-    for name in (name for name in options if name not in known):
-        raise InputError(unknown("option", name, known))
-    grid = grid_from(options.pop("vary")) if "vary" in options else None
-    study = Study(options.pop("kind", None), game, options, grid)
-    targets = targets_from(expect or (), study.tallied)
-    if within is not None or not targets:
-        targets.append(_fair_target(study, within))
-    gate = Gate(study.tallied, None, Tolerances({}), targets)
-    findings, level = _check.play_and_judge(study, gate, cap, means)
-    checked = Checked(
-        study.game.name,
-        "",
-        findings,
-        level.confidence,
-        notes=study.tallied.notes,
-        was_until_sure=until_sure,
+    if not path.lower().endswith(".toml") and (not os.path.isdir(path) or path in game_names()):
+        experiments = [_of_a_game(game, within, expect, options)]
+    elif within is not None or expect:
+        raise InputError("an experiment's targets are its [[expect]] tables.")
+    else:
+        experiments = _with_targets(path, options)
+    return _asserted(
+        Report(judge_each(experiments, None, cap_from(until_sure, max_games), running))
     )
-    return _asserted(Report([checked]))
 
 
-def _fair_target(study: Study, within: float | str | None) -> Target:
-    if study.kind == "combat":
+def _with_targets(path: str, options: dict[str, Any]) -> list[Experiment]:
+    if misplaced := sorted(options.keys() - {option.name for option in options_of(Trying)}):
+        raise InputError(f"{misplaced[0]} goes in the experiment's file.")
+    experiments = [each for each in read_experiments(path, Trying(**options)) if each.targets]
+    if not experiments:
+        raise InputError(f"{path}: there is no [[expect]] to hold it to.")
+    return experiments
+
+
+def _of_a_game(
+    game: GameOption, within: float | str | None, expect: Any, options: dict[str, Any]
+) -> Experiment:
+    known = [o.name for o in options_of(SweepOptions) if o.name not in ("keep_games", "debug")]
+    if slips := [name for name in options if name not in known]:
+        raise InputError(unknown("option", slips[0], known))
+    sweep = Sweep(SweepOptions(game, vary=options.pop("vary", None), **options))
+    targets = targets_from(expect or (), sweep.answer)
+    if within is not None or not targets:
+        targets.append(_fair_target(sweep.layout, within))
+    return Experiment(f"{sweep.layout.game.name}.toml", "", sweep, Tolerances(()), targets)
+
+
+def _fair_target(layout: Layout, within: float | str | None) -> Target:
+    if layout.kind.is_a_fight:
         raise InputError("a fight has no fair share. Give its targets as expect.")
-    if any(request.unseated for request in study.requests):
-        raise InputError(f"{study.game.name} has more entrants than seats. Name them in entrants.")
-    entrants = max(len(point.labels[0].entrants) for point in study.tallied.points)
+    if any(request.unseated for request in layout.requests):
+        raise InputError(f"{layout.game.name} has more entrants than seats. Name them in entrants.")
+    entrants = max(len(point.labels[0].entrants) for point in layout.answer.points)
     distance = fair_margin(1 / entrants)
     if within is not None:
-        distance = _options.fraction_from(within, "within", 1e-6, 1)
-    table = "overall" if study.kind == "matchups" else "table"
-    return Target(table, {}, {"win_rate": (-distance, distance)}, from_fair=True)
+        distance = fraction_from(within, "within", 1e-6, 1)
+    return Target(layout.kind.by_entrant, {}, {"win_rate": (-distance, distance)}, from_fair=True)
 
 
 def _asserted(report: Report) -> Report:

@@ -5,11 +5,14 @@ import inspect
 import json
 import zipfile
 
+import pytest
+
 import dicesim
 from dicesim.games import names_in_the_box
 from tests.processes import python
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_outside_the_checkout(pytestconfig, tmp_path):
     python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, pytestconfig.rootpath)
     (wheel,) = tmp_path.glob("*.whl")

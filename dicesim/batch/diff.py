@@ -4,29 +4,28 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from dicesim.batch.experiments.tolerances import LENGTH_OVER_RATE, every_figure
 from dicesim.batch.gate.check_report import MOST_ROWS
 from dicesim.batch.gate.drift import Twins, named, twins_of
-from dicesim.batch.gate.findings_gate import twins_between
 from dicesim.batch.gate.request_changes import ONLY_THE_CODE, Change, changes_between
-from dicesim.batch.gate.tolerances import LENGTH_OVER_RATE, EveryFigure
 from dicesim.batch.store import stored
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.files.outputs import RUN_FILE
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.plan.options import FilePath
-from dicesim.studies.results.findings import Found
-from dicesim.studies.results.rows import Level, described
+from dicesim.studies.figures.rows import Level, described
+from dicesim.studies.results.result import Tables
+from dicesim.verbs.storing import DiffOptions
 from dicesim.views.formats import export
 from dicesim.views.formats.sections import Section, as_markdown, as_text
 from dicesim.views.tables.blocks import Block
 from dicesim.views.text.caption import caveat_on
-from dicesim.views.text.number_format import figure, is_rate, places_for, span
+from dicesim.views.text.number_format import figure, places_for, span
 
 _CONFIDENCE = 0.95  # that all of a result's intervals hold
 _MAIN = ("win_rate", "probability")  # never crowded out by other figures
@@ -39,15 +38,19 @@ class Compared(NamedTuple):
     twins: Sequence[Twins] = ()
     only_in: str = ""
     caveat: str = ""
-    sides: Sequence[stored.Stored | stored.StoredFindings] = ()  # before and after
+    sides: Sequence[stored.Stored] = ()  # before and after
 
 
-class Diff:
-    """The outcome of `diff`. `str` gives what the command prints."""
+class Diff(Tables):
+    """The outcome of `diff`. `str` gives what the command prints.
+
+    `table` has a row for each figure. `moved` is whether it moved by more than chance.
+    """
 
     __module__ = "dicesim"
 
     def __init__(self, compared: Sequence[Compared]) -> None:
+        super().__init__({}, {"table": self._frame})
         self._compared = compared
 
     @property
@@ -56,9 +59,7 @@ class Diff:
         rows = [(each.name, *change) for each in self._compared for change in each.changes]
         return pd.DataFrame(rows, columns=["experiment", "what", "old", "new"])
 
-    @property
-    def table(self) -> pd.DataFrame:
-        """A row for each figure. `moved` is whether it moved by more than chance."""
+    def _frame(self) -> pd.DataFrame:
         rows = [
             (
                 *(each.name, twins.place.table, described(twins.place.row), twins.place.column),
@@ -70,47 +71,20 @@ class Diff:
         ]
         return pd.DataFrame(rows, columns=[*_COLUMNS, "moved"])
 
-    def to_text(self) -> str:
+    def to_text(self, show: str = "table") -> str:
+        """As the command prints it."""
         return as_text(map(section_of, self._compared))
 
     def to_markdown(self) -> str:
         """For a pull request."""
         return as_markdown("dicesim diff", map(section_of, self._compared))
 
-    def to_csv(self) -> str:
-        return export.csv_of(self.table)
-
-    def to_json(self) -> str:
-        return export.json_of({"changes": export.rows_of(self.changes)}, self.table)
-
-    def save_xlsx(self, path: FilePath) -> None:
-        """Write `table` as a workbook."""
-        from dicesim.views.formats import workbook  # openpyxl is slow to import
-
-        workbook.save(
-            path,
-            "table",
-            self.table,
-            {"changes": [f"{c.name}: {x}" for c in self._compared for x in c.changes]},
-        )
-
-    def __repr__(self) -> str:
-        return self.to_text()
+    def _about(self) -> dict[str, Any]:
+        return {"changes": export.rows_of(self.changes)}
 
 
-@guard.guarding()
-def diff(old: FilePath, new: FilePath, *, markdown: FilePath | None = None) -> Diff:
-    """Compare two stored results, or two folders of them, without playing.
-
-    Args:
-        old: A result's folder, or a folder of results.
-        new: The same.
-        markdown: A file for the outcome as Markdown.
-
-    >>> results = dicesim.run("duel.toml")
-    >>> diff("results", "results").table["moved"].any()
-    np.False_
-    """
+def diff_of(options: DiffOptions) -> Diff:
+    old, new, markdown = options.old, options.new, options.markdown
     if markdown is not None:
         guard.claim(markdown, outputs.MARKDOWN)
     outcome = Diff(compared_in(stored.folder_of(old), stored.folder_of(new)))
@@ -137,20 +111,13 @@ def _compare(name: str, first: Path, second: Path) -> Compared:
     old, new = stored.read_whole(first), stored.read_whole(second)
 
     def twins(confidence: float) -> list[Twins]:
-        if isinstance(old, stored.Stored) and isinstance(new, stored.Stored):
-            return list(
-                twins_of(old.found, new.found, EveryFigure(), Level(confidence, strict=True))
-            )
-        if (
-            isinstance(old.found, Found)
-            and isinstance(new.found, Found)
-            and old.found.study == new.found.study
-        ):
-            return list(twins_between(old.found, new.found, 0, confidence))
-        return []
+        if old.answer.view is not new.answer.view:
+            return []
+        level = Level(confidence, strict=True)
+        return list(twins_of(old.answer, new.answer, every_figure(new.answer), level))
 
     each = intervals.jointly(_CONFIDENCE, max(1, len(twins(_CONFIDENCE))))
-    caveat = caveat_on(new.found.about.placeholders or old.found.about.placeholders)
+    caveat = caveat_on(new.answer.about.placeholders or old.answer.about.placeholders)
     return Compared(name, changes_between(old, new), twins(each), caveat=caveat, sides=(old, new))
 
 
@@ -181,11 +148,12 @@ def _differences(compared: Compared) -> Section:
         ("Added", [t for t in compared.twins if not t.old]),
         ("Removed", [t for t in compared.twins if not t.new]),
     ):
-        more = f"; and {len(rows) - MOST_ROWS:,} more" * (len(rows) > MOST_ROWS)
+        more = f"; and {len(rows) - MOST_ROWS:,} more" if len(rows) > MOST_ROWS else ""
         names = "; ".join(named(twins.place) for twins in rows[:MOST_ROWS])
-        lines += [f"{word}: {names}{more}"] if rows else []
+        if rows:
+            lines.append(f"{word}: {names}{more}")
     if all(twins.is_same for twins in both):
-        return Section(compared.name, [*lines, *["The same games."] * bool(both)])
+        return Section(compared.name, [*lines, "The same games."] if both else lines)
     if not lines:
         lines.append(ONLY_THE_CODE)
     moved = list(filter(_has_moved, both))
@@ -200,7 +168,7 @@ def figures_block(compared: Compared, most: int) -> Block:
     both = (twins for twins in compared.twins if twins.old and twins.new)
     moved = sorted(filter(_has_moved, both), key=_weight, reverse=True)
     header = ["figure", "old", "new", "difference", "interval"]
-    more = f"And {len(moved) - most:,} more. " * (len(moved) > most)
+    more = f"And {len(moved) - most:,} more. " if len(moved) > most else ""
     remark = f"{more}The intervals hold all at once, at {_CONFIDENCE:.0%}." if moved else "None."
     rates = [t for t in moved if t.place.table == "table" and t.place.column in _MAIN][: most // 2]
     shown = [*rates, *(twins for twins in moved if twins not in rates)][:most]
@@ -210,13 +178,13 @@ def figures_block(compared: Compared, most: int) -> Block:
 def _weight(twins: Twins) -> float:
     """A mean's move counts in proportion, at the exchange rate of the gate's tolerances."""
     gap = abs(_gap(twins).value)
-    if is_rate(twins.place.column) or twins.old is None:
+    if twins.old is None or twins.old.unit.is_rate:
         return gap
     return gap / (LENGTH_OVER_RATE * abs(twins.old.estimate.value) or 1)
 
 
 def _row(twins: Twins) -> list[str]:
-    gap, percent = _gap(twins), is_rate(twins.place.column)
+    gap, percent = _gap(twins), bool(twins.new and twins.new.unit.is_rate)
     places = places_for([gap.high - gap.low], percent=percent)
     values = (side.estimate.value for side in (twins.old, twins.new) if side)
     return [

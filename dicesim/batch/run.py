@@ -1,145 +1,76 @@
 """Plays experiments and stores their results."""
 
-import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from dicesim.batch.experiments.discovery import Paths
+from dicesim.batch import owners
 from dicesim.batch.experiments.experiment import Experiment, read_experiments
-from dicesim.batch.gate import judging
-from dicesim.batch.store import owners
-from dicesim.batch.store.checkpoint import Checkpoint, workroom
-from dicesim.batch.store.stored import Stored, StoredFindings, texts_of
+from dicesim.batch.gate.judging import forewarnings
+from dicesim.batch.store.checkpoint import checkpoint_in, workroom
+from dicesim.batch.store.stored import texts_of
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.files.writing import replace_together
-from dicesim.studies.plan.options import Count, FilePath
-from dicesim.studies.results.findings import Findings
+from dicesim.studies.results.notes import warn_of
 from dicesim.studies.results.result import Result
-from dicesim.studies.results.showing import result_of
-from dicesim.studies.run import game_log
-from dicesim.studies.run.driver import play_study, warn_of
-from dicesim.studies.run.playing import Means
+from dicesim.studies.run.ledger import open_ledger
+from dicesim.verbs.storing import RunOptions
 
 
 class Ran(NamedTuple):
     experiment: Experiment
     result: Result
     folder: Path
-    games: int
-    reused: int  # of these, from the checkpoint
+    played: int
+    reused: int  # from the checkpoint
 
 
-def run(
-    *experiments: Paths,
-    out: FilePath = "results",
-    keep_games: bool | FilePath = False,
-    threads: Count | None = None,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-) -> dict[str, Result]:
-    """Play experiments, store each as `table.csv` and `run.json`, and return them by name.
-
-    Every file is checked before anything is played. Progress is saved, so the same call goes on
-    where an interrupted one stopped, and more games cost only the new ones.
-
-    Args:
-        experiments: Files, or folders that are searched for them.
-        out: Each result goes to a folder in this one, named after its file.
-        keep_games: As in `simulate`. With several experiments, each adds its name to the file's.
-
-    Raises:
-        InputError: If an experiment cannot be used, or a result cannot be written.
-
-    >>> run("duel.toml")["duel"].table["entrant"][0]
-    'tempo'
-    """
-    with guard.guarding():
-        every = run_each(experiments, out, keep_games, Means(threads, scheduler, progress))
-        return {ran.experiment.name: ran.result for ran in every}
+def run_all(options: RunOptions) -> dict[str, Result]:
+    return {ran.experiment.name: ran.result for ran in run_each(options)}
 
 
-def run_each(
-    paths: Sequence[Paths], out: FilePath, keep_games: bool | FilePath, means: Means
-) -> Iterator[Ran]:
-    experiments, results = read_experiments(paths), Path(out).expanduser()
-    keeps = [_where_to_keep(e, keep_games, len(experiments) > 1) for e in experiments]
-    for experiment, keep in zip(experiments, keeps, strict=True):
-        _claim_outputs(experiment, results / experiment.name, keep)
-    for experiment, keep in zip(experiments, keeps, strict=True):
-        own = experiment.means_under(means)
-        yield (
-            _inquire(experiment, results, own)
-            if experiment.inquiry
-            else _run(experiment, results, keep, own)
-        )
+def run_each(options: RunOptions) -> Iterator[Ran]:
+    experiments, results = read_experiments(options.experiments), Path(options.out).expanduser()
+    for experiment in experiments:
+        _claim_outputs(experiment, options, is_alone=len(experiments) == 1)
+        owners.check_may_store(results / experiment.name, experiment)
+    for experiment in experiments:
+        yield _run(experiment, results, options)
 
 
-def _where_to_keep(
-    experiment: Experiment, given: bool | FilePath, several: bool
-) -> bool | FilePath:
-    if given and several and (experiment.inquiry or experiment.study.requests[0].exact):
-        return False
-    if isinstance(given, str | os.PathLike) and several:
-        return Path(given).with_stem(f"{Path(given).stem}-{experiment.name}")
-    return given or experiment.keep_games or False
-
-
-def _claim_outputs(experiment: Experiment, folder: Path, keep: bool | FilePath) -> None:
-    if keep and experiment.inquiry:
-        raise InputError(f"{experiment.file}: {experiment.inquiry.name} keeps no games.")
-    if keep and experiment.study.requests[0].exact:
-        raise InputError(f"{experiment.file}: exact odds have no games to keep.")
-    game_log.claim(keep)
+def _claim_outputs(experiment: Experiment, options: RunOptions, *, is_alone: bool) -> None:
+    """Of several experiments, each that can keep its games adds its name to the file's."""
+    question, keep = experiment.question, options.keep_games
+    if isinstance(keep, str | os.PathLike) and not is_alone:
+        keep = Path(keep).with_stem(f"{Path(keep).stem}-{experiment.name}")
+    if keep and (is_alone or question.can_keep_games):
+        question.keep_games = keep
+    try:
+        question.claim_outputs()
+    except InputError as error:
+        raise InputError(f"{experiment.file}: {error}") from None
     if experiment.plot:
         guard.claim(experiment.plot, outputs.PLOT)
-    if experiment.inquiry:
-        experiment.inquiry.claim_outputs()
-    owners.check_may_store(folder, experiment)
 
 
-def _store(result: Stored | StoredFindings, file: str, folder: Path, room: Path) -> None:
-    with guard.attempting(folder):
-        replace_together(folder, texts_of(result, owners.label_of(file, folder)), room)
-
-
-def _run(experiment: Experiment, out: Path, keep: bool | FilePath, means: Means) -> Ran:
-    study, folder = experiment.study, out / experiment.name
-    told = list(study.tallied.notes)
+def _run(experiment: Experiment, results: Path, options: RunOptions) -> Ran:
+    question, folder = experiment.question, results / experiment.name
+    told = list(question.answer.notes)
     warn_of(f"{experiment.name}: {note}" for note in told)
-    with workroom(out, experiment.name) as room:
-        checkpoint = Checkpoint(room, study)
-        reused = 0 if keep else checkpoint.restore()  # Games that are kept have to be played.
-        with means.crew() as crew, contextlib.nullcontext() if keep else checkpoint.saving():
-            listener = None if keep else checkpoint.save_if_due
-            games = play_study(study, crew, means.progress, keep, listener)
-        if keep:
-            checkpoint.save()
-        found = study.finished()
-        _store(
-            Stored(found, experiment.title, experiment.data_files), experiment.file, folder, room
-        )
-    result = result_of(found, games, study.game)
+    with workroom(results, experiment.name) as room:
+        with (
+            checkpoint_in(room) as saved,
+            open_ledger(experiment.running(options), saved) as ledger,
+        ):
+            question.play(ledger)
+        label = owners.label_of(experiment.file, folder)
+        with guard.attempting(folder):
+            replace_together(folder, texts_of(experiment.stored, label), room)
+    result = question.result()
     if experiment.plot:
-        result.save_plot(experiment.plot)
-    later = [note for note in found.notes if note not in told] + judging.forewarnings(experiment)
-    warn_of(f"{experiment.name}: {note}" for note in later)
-    return Ran(experiment, result, folder, sum(tally.games for tally in found.tallies), reused)
-
-
-def _inquire(experiment: Experiment, out: Path, means: Means) -> Ran:
-    assert experiment.inquiry is not None
-    folder = out / experiment.name
-    with workroom(out, experiment.name) as room:
-        found = experiment.inquiry.run(means)
-        findings = StoredFindings(found, experiment.title, experiment.data_files)
-        _store(findings, experiment.file, folder, room)
-    warn_of(f"{experiment.name}: {note}" for note in found.notes)
-    result = Findings(found)
-    if experiment.plot:
-        result.save_plot(experiment.plot, show=experiment.show)
-    judged, _ = judging.judge_findings(found, None, experiment)  # Only now can a slip be seen.
-    warn_of(f"{experiment.name}: {note}" for note in judging.missed_targets(judged))
-    return Ran(experiment, result, folder, experiment.inquiry.ledger.games, 0)
+        result.save_plot(experiment.plot, show=experiment.drawn)
+    later = [note for note in question.answer.notes if note not in told]
+    warn_of(f"{experiment.name}: {note}" for note in (*later, *forewarnings(experiment)))
+    return Ran(experiment, result, folder, ledger.games - ledger.recalled, ledger.recalled)

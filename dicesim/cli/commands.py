@@ -1,216 +1,132 @@
-"""The commands that ask one question. Each hands its options to the function of its name."""
+"""What each command does with its options. Any question that is not here is simply `asked`."""
 
-from typing import Annotated
+import shlex
+import time
+from collections.abc import Callable
+from typing import Any
 
-import typer
-
-import dicesim
-from dicesim.cli import flags as o
 from dicesim.cli import output
+from dicesim.cli.output import Answering, Outlet, Printing, Showing
 from dicesim.errors import BrokenGame
-from dicesim.files.guard import was_written
+from dicesim.files import guard, outputs
+from dicesim.verbs.declaring import Verb
+
+Command = Callable[[Verb, Any, Any], int | None]  # gives its exit status
+
+_STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
 
 
-def games(
-    format: o.Format = None,
-    out: o.TableOut = None,
-) -> None:
-    """List the games, with their entrants and bots."""
-    outlet = output.Outlet(format, out)
-    from dicesim.studies.catalogue import Catalogue
-
-    outlet.send(Catalogue())
-
-
-def rules(game: o.Game, rules: o.Rules = None, set: o.Set = None) -> None:
-    """Print a commented rules file with every default."""
-    output.emit(dicesim.rules(game, rules=rules, set=set), for_people=False)
-
-
-def simulate(
-    game: o.Game,
-    entrants: o.Entrants = None,
-    players: o.Players = None,
-    bots: o.Bots = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seating: o.Seating = "rotate",
-    seed: o.Seed = "0",
-    games: o.Games = None,
-    precision: o.Precision = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    confidence: o.Confidence = "0.95",
-    show: o.Show = "table",
-    format: o.Format = None,
-    out: o.TableOut = None,
-    plot: o.Plot = None,
-    keep_games: o.KeepGames = None,
-    debug: o.Debug = False,
-) -> None:
-    """Play one table: who wins how often."""
-    output.run_and_print(dicesim.simulate, "simulate", dict(locals()))
-
-
-def matchups(
-    game: o.Game,
-    entrants: o.Entrants = None,
-    bots: o.Bots = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seating: o.Seating = "rotate",
-    seed: o.Seed = "0",
-    games: o.Games = None,
-    precision: o.Precision = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    confidence: o.Confidence = "0.95",
-    show: o.Show = "table",
-    format: o.Format = None,
-    out: o.TableOut = None,
-    plot: o.Plot = None,
-    keep_games: o.KeepGames = None,
-    debug: o.Debug = False,
-) -> None:
-    """Play every pair of entrants: who beats whom."""
-    output.run_and_print(dicesim.matchups, "matchups", dict(locals()))
-
-
-def combat(
-    game: o.Game,
-    attacker: Annotated[str, typer.Argument(help="A unit, a hero, a country or a population.")],
-    defender: Annotated[str, typer.Argument(help="Written in the same way.")],
-    exact: o.Exact = False,
-    repeat: o.Repeat = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = "0",
-    games: o.Games = None,
-    precision: o.Precision = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    confidence: o.Confidence = "0.95",
-    show: o.ShowFight = "table",
-    format: o.Format = None,
-    out: o.TableOut = None,
-    plot: o.Plot = None,
-    keep_games: o.KeepGames = None,
-    debug: o.Debug = False,
-) -> None:
-    """Give the odds of one fight."""
-    output.run_and_print(dicesim.combat, "combat", dict(locals()))
-
-
-def odds(
-    game: o.Game,
-    entrant: Annotated[str, typer.Argument(help="A hero, or a hero's file.")],
-    dice: o.Dice = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    format: o.Format = None,
-    out: o.TableOut = None,
-) -> None:
-    """Give the exact chances of what an entrant can roll."""
-    outlet = output.Outlet(format, out)
-    outlet.send(dicesim.odds(game, entrant, dice=dice, rules=rules, set=set))
-
-
-def replay(
-    game: o.Game,
-    index: o.Index = "0",
-    where: o.Where = None,
-    at: o.At = None,
-    save_at: o.SaveAt = None,
-    out: o.Out = None,
-    html: o.Html = None,
-    entrants: o.Entrants = None,
-    players: o.Players = None,
-    bots: o.Bots = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seating: o.Seating = "rotate",
-    seed: o.Seed = "0",
-    games: o.Games = None,
-    precision: o.Precision = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    confidence: o.Confidence = "0.95",
-    show: o.ShowPosition = "table",
-    format: o.Format = None,
-    debug: o.Debug = False,
-) -> None:
-    """Tell one game of a simulate call, move by move."""
-    given = {name: value for name, value in locals().items() if name != "show"}
-    outlet = output.Outlet.taken_from(given, owns_out=True)
+def asked(verb: Verb, options: Any, printing: Answering) -> None:
+    """The options for the output are checked before any game is played."""
+    outlet, plot = Outlet(printing), printing.plot
+    if plot is not None:
+        output.draw_without_windows()
+        guard.claim(plot, outputs.PLOT)
+    started = time.perf_counter()
+    question = verb.work(options)
+    show = question.table_named(printing.show)
+    result = question.ask()
+    seconds = time.perf_counter() - started
     try:
-        told = dicesim.replay(**given)
+        if plot is not None:
+            from dicesim.studies.results.drawing import has_a_plot
+
+            result.save_plot(plot, show=show if has_a_plot(question.answer, show) else "table")
+    finally:  # The games are not lost for want of a plot.
+        outlet.send(result, show)
+    output.remark(f"Done in {seconds:.1f} s.")
+    output.remark_on("plot", plot)
+
+
+def _games(verb: Verb, options: object, printing: Printing) -> None:
+    Outlet(printing).send(verb.work())
+
+
+def _printed(verb: Verb, options: Any, printing: Printing) -> None:
+    outlet = Outlet(printing)
+    outlet.send(verb.perform(options))
+
+
+def _rules(verb: Verb, options: Any, _: None) -> None:
+    output.emit(verb.perform(options), for_people=False)
+
+
+def _replay(verb: Verb, options: Any, printing: Showing) -> None:
+    outlet = Outlet(printing)
+    try:
+        told = verb.perform(options)
     except BrokenGame as broken:
         if outlet.format == "table":
             output.emit(broken.__notes__[0], for_people=True)
         raise
-    if html is None or format or out or not was_written(html):
-        outlet.send(told, show.lower())
-    output.remark_on("replay", html)
+    has_a_page = options.html is not None and guard.was_written(options.html)
+    if not has_a_page or printing.format or printing.out or options.out:
+        outlet.send(told, printing.show.lower())
+    output.remark_on("replay", options.html)
     if told.saved_as:
         output.remark(f"Saved as {told.saved_as}. To play on from there: {told._resuming()}")
 
 
-def sweep(
-    game: o.Game,
-    vary: o.Vary,
-    kind: o.Kind = None,
-    entrants: o.Entrants = None,
-    players: o.Players = None,
-    bots: o.Bots = None,
-    exact: o.Exact = False,
-    repeat: o.Repeat = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seating: o.Seating = "rotate",
-    seed: o.Seed = "0",
-    games: o.Games = None,
-    precision: o.Precision = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    confidence: o.Confidence = "0.95",
-    show: o.Show = "table",
-    format: o.Format = None,
-    out: o.TableOut = None,
-    plot: o.Plot = None,
-    keep_games: o.KeepGames = None,
-    debug: o.Debug = False,
-) -> None:
-    """Play a grid of rules on the same dice."""
-    output.run_and_print(dicesim.sweep, kind, dict(locals()))
+def _report(verb: Verb, options: Any, _: None) -> None:
+    started = time.perf_counter()
+    output.draw_without_windows()
+    output.emit(verb.perform(options).to_text(), for_people=True)
+    output.remark(f"Done in {time.perf_counter() - started:.1f} s.")
+    output.remark_on("report", options.out)
 
 
-def compare(
-    game: o.Game,
-    change: o.Change,
-    kind: o.Kind = None,
-    entrants: o.Entrants = None,
-    players: o.Players = None,
-    bots: o.Bots = None,
-    exact: o.Exact = False,
-    repeat: o.Repeat = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seating: o.Seating = "rotate",
-    seed: o.Seed = "0",
-    games: o.Games = None,
-    precision: o.Precision = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    confidence: o.Confidence = "0.95",
-    show: o.Show = "table",
-    format: o.Format = None,
-    out: o.TableOut = None,
-    plot: o.Plot = None,
-    keep_games: o.KeepGames = None,
-    debug: o.Debug = False,
-) -> None:
-    """Show what a change does, on the same dice."""
-    output.run_and_print(dicesim.compare, kind, dict(locals()))
+def _run(verb: Verb, options: Any, _: None) -> None:
+    """An interrupted run goes on where it stopped."""
+    from dicesim.batch.run import run_each
+
+    started = time.perf_counter()
+    output.draw_without_windows()
+    for ran in run_each(options):
+        output.emit(f"{ran.result.to_text(ran.experiment.show)}\n\n", for_people=True)
+        if guard.was_written(ran.folder):
+            games = f"{ran.played:,} games played, {ran.reused:,} reused"
+            output.remark(f"Stored {ran.folder}: {games}.")
+    output.remark(f"Done in {time.perf_counter() - started:.1f} s.")
 
 
-ALL = (games, rules, simulate, matchups, combat, odds, replay, sweep, compare)
+def _check(verb: Verb, options: Any, printing: Printing) -> int:
+    """It plays each again. Exit status: 0 passed, 1 failed, 3 undecided."""
+    outlet = Outlet(printing)
+    outlet.send(report := verb.perform(options))
+    return _STATUSES[report.status]
+
+
+def _new(verb: Verb, options: Any, _: None) -> None:
+    file = verb.perform(options)
+    lines = [
+        f"Wrote {file}, with its cards, an experiment and a test. Try:",
+        f"  cd {shlex.quote(str(file.parent))}",
+        f"  dicesim simulate {file.name} --bots greedy,random --set cards.dragon.points=20",
+        f"  dicesim replay {file.name}",
+        f"  dicesim verify {file.name}",
+        "  dicesim run balance.toml",
+    ]
+    output.emit("\n".join(lines), for_people=True)
+
+
+def _verify(verb: Verb, options: Any, printing: Printing) -> int:
+    """Exit status: 0 passed, 1 failed."""
+    outlet = Outlet(printing)
+    outlet.send(verification := verb.perform(options))
+    return 0 if verification.passed else 1
+
+
+# By verb: its command, whose docstring adds to the help, and the model of its options for output.
+OWN: dict[str, tuple[Command, Any] | None] = {
+    "games": (_games, Printing),
+    "rules": (_rules, None),
+    "odds": (_printed, Printing),
+    "replay": (_replay, Showing),
+    "report": (_report, None),
+    "run": (_run, None),
+    "check": (_check, Printing),
+    "diff": (_printed, Printing),
+    "new": (_new, None),
+    "verify": (_verify, Printing),
+    "explore": None,  # It needs a notebook.
+}

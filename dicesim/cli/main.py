@@ -31,7 +31,7 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    from dicesim.cli.app import app
+    from dicesim.cli.app import program
 
     status: str | int | None = 0
     with warnings.catch_warnings(), guarding():
@@ -39,7 +39,7 @@ def _run(arguments: list[str]) -> None:
         warnings.showwarning = _show_warning
         try:
             # A space keeps a negative number from being taken for an option.
-            app([re.sub(r"^(?=-\d)", " ", word) for word in arguments], prog_name="dicesim")
+            program()([re.sub(r"^(?=-\d)", " ", word) for word in arguments], prog_name="dicesim")
         except SystemExit as stop:  # An output that could not be written has the last word.
             if stop.code == INTERRUPTED:
                 raise

@@ -3,16 +3,13 @@
 import io
 import os
 import sys
-import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from dicesim.errors import InputError, unknown
 from dicesim.files import guard, outputs
 from dicesim.files.writing import explained
-
-if TYPE_CHECKING:
-    from dicesim import Result
+from dicesim.verbs.declaring import option, option_model
 
 _FORMATS = {
     "table": outputs.TEXT,
@@ -21,8 +18,28 @@ _FORMATS = {
     "xlsx": outputs.WORKBOOK,
 }
 _ANY_TABLE = outputs.Output("a table", (".csv", ".json", ".xlsx", *outputs.TEXT.endings))
-_DRAWN = ("overall", "seats", "lengths", "scores")
 _READER_GONE = 141  # as for SIGPIPE; 1 would say that a check failed
+
+
+@option_model
+class Printing:
+    format: str | None = option("Default: table.", "table|csv|json|xlsx", default=None)
+    out: str | None = option("Write the table there, as its ending says.", "FILE", default=None)
+
+
+@option_model
+class Showing(Printing):
+    show: str = option("Which table, such as summary or seats.", "NAME", default="table")
+
+
+@option_model
+class Answering(Showing):
+    plot: str | None = option("Save a plot: .png, .svg or .pdf.", "FILE", default=None)
+
+
+def names_a_workbook(given: Mapping[str, Any]) -> bool:
+    format, out = (str(given.get(name)).lower() for name in ("format", "out"))
+    return format == "xlsx" or out.endswith(".xlsx")
 
 
 def remark(text: str) -> None:
@@ -60,7 +77,8 @@ def draw_without_windows() -> None:
 class Outlet:
     """Where a table goes, and in which format. It is checked before any play."""
 
-    def __init__(self, format: str | None, out: str | None) -> None:
+    def __init__(self, printing: Printing) -> None:
+        format, out = printing.format, printing.out
         ending = os.path.splitext(out or "")[1].lower().removeprefix(".")
         self.format = (
             (ending if ending in _FORMATS else "table") if format is None else format.lower()
@@ -76,61 +94,17 @@ class Outlet:
             is_open = format is None and self.format == "table"  # Any format's ending would do.
             guard.claim(out, _ANY_TABLE if is_open else _FORMATS[self.format])
 
-    @classmethod
-    def taken_from(cls, given: dict[str, Any], *, owns_out: bool = False) -> "Outlet":
-        """A command that `owns_out` keeps it for a file of its own, unless it is a workbook."""
-        format, out = given.pop("format"), given["out"]
-        is_workbook = str(format).lower() == "xlsx" or str(out).lower().endswith(".xlsx")
-        return cls(format, given.pop("out") if is_workbook or not owns_out else None)
-
-    def send(self, result: Any, *show: str) -> None:
+    def send(self, result: Any, show: str = "table") -> None:
         """A table whose file cannot be written is printed instead."""
         texts = {"csv": result.to_csv, "json": result.to_json}
         render = texts.get(self.format, result.to_text)
         if self._out is not None and self.format == "xlsx":
-            result.save_xlsx(self._out, **dict(zip(["show"], show, strict=False)))
+            result.save_xlsx(self._out, show=show)
         elif self._out is not None:
             # The mark tells Excel that it is UTF-8.
             encoding = "utf-8-sig" if self.format == "csv" else "utf-8"
-            text = render(*show).rstrip("\n") + "\n"
+            text = render(show).rstrip("\n") + "\n"
             guard.write(self._out, _FORMATS[self.format], text.encode(encoding))
         if self._out is None or not guard.was_written(self._out):
-            emit(render(*show), for_people=self.format not in texts)
+            emit(render(show), for_people=self.format not in texts)
         remark_on("table", self._out)
-
-
-def _table_named(name: str, kind: str | None, given: dict[str, Any]) -> str:
-    if "budget" not in given:
-        from dicesim.studies.run.driver import table_named
-
-        return table_named(name, kind, given)
-    from dicesim.studies.registry import STUDIES
-
-    return STUDIES[str(kind)].table_named(name)
-
-
-def _has_plot(result: "Result", show: str) -> bool:
-    request = result.request
-    varied = len(request.get("vary", ()))
-    if "study" in request or "change" in request or varied == 1:
-        return True
-    return show in _DRAWN and not varied and not getattr(result, show).empty
-
-
-def run_and_print(study: Callable[..., "Result"], kind: str | None, given: dict[str, Any]) -> None:
-    """Run a study with a command's options. Those for output are checked before any play."""
-    outlet, plot = Outlet.taken_from(given, owns_out=kind == "tune"), given.pop("plot")
-    show = _table_named(given.pop("show", "table"), kind, given)
-    if plot is not None:
-        draw_without_windows()
-        guard.claim(plot, outputs.PLOT)
-    started = time.perf_counter()
-    result = study(**given)
-    seconds = time.perf_counter() - started
-    try:
-        if plot is not None:
-            result.save_plot(plot, show=show if _has_plot(result, show) else "table")
-    finally:  # The games are not lost for want of a plot.
-        outlet.send(result, show)
-    remark(f"Done in {seconds:.1f} s.")
-    remark_on("plot", plot)

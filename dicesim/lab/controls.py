@@ -7,9 +7,10 @@ from typing import Any
 import ipywidgets as widgets
 
 from dicesim.engine.rules.data_tables import bounds_of
+from dicesim.engine.rules.model import help_of
 from dicesim.files.toml import parse_value
 from dicesim.studies.plan.knobs import Knob
-from dicesim.studies.plan.options import one_of
+from dicesim.studies.plan.option_values import one_of
 from dicesim.views.text.settings import as_typed
 
 _MOST_STEPS = 100  # of a slider, unless the rule's own value is larger
@@ -60,7 +61,7 @@ def literal(markup: str) -> str:
 
 
 def _help_of(knob: Knob) -> str:
-    return (knob.field.description or "") if knob.field else ""
+    return help_of(knob.field) if knob.field else ""
 
 
 def _span(knob: Knob) -> tuple[Any, Any]:

@@ -7,31 +7,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dicesim.engine.game.names import look_up
-from dicesim.engine.rules.resolve import Changes
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
-from dicesim.games import GameOption, find_game
 from dicesim.lab.board import board_of
 from dicesim.lab.worker import Update, Worker
-from dicesim.studies.plan import options
+from dicesim.studies.plan import option_values
 from dicesim.studies.plan.knobs import Knob, knobs_of, picked
-from dicesim.studies.plan.options import Bots, Count, FilePath, Names, RulesOption, SetOption
+from dicesim.studies.plan.request import Setup
 from dicesim.studies.plan.rules_patch import patch_of
-from dicesim.studies.plan.study import Study
-from dicesim.studies.results.result import Result
-from dicesim.studies.results.showing import result_of
+from dicesim.studies.results.result import Result, result_of
+from dicesim.studies.run.layout import Layout
+from dicesim.verbs.balancing import ExploreOptions
+from dicesim.verbs.shared import FilePath
 
 if TYPE_CHECKING:
     from types import ModuleType
 
-_SHARED = ("entrants", "players", "bots", "games", "confidence", "seed", "seating")
 _MOST_AT_FIRST = 40  # controls; the cells of large tables are added one by one
 
 
 class Explorer:
     """What `explore` returns. In a notebook it displays itself.
 
-    >>> lab = explore("dice-wars", entrants="sustain,aggro", games=1000)
+    >>> lab = dicesim.explore("dice-wars", entrants="sustain,aggro", games=1000)
     >>> lab.set("max_units", 2)
     >>> lab.changes, lab.result().request["rules"]["max_units"]
     ({'max_units': 2}, 2)
@@ -61,7 +59,7 @@ class Explorer:
         more = w.Combobox(options=rest, placeholder="Another rule: type its name")
         more.observe(self._asked_for, "value")
         buttons = w.HBox([self._file, save, reset], layout={"flex_flow": "row wrap"})
-        left = w.VBox([self._rows, *[more] * bool(rest)], layout={"flex": "0 1 31em"})
+        left = w.VBox([self._rows, more] if rest else [self._rows], layout={"flex": "0 1 31em"})
         right = w.VBox([self._board, buttons, self._status], layout={"flex": "1 1 26em"})
         right.layout.padding = "0 0 0 1em"
         self._widget = w.HBox([left, right], layout={"flex_flow": "row wrap"})
@@ -92,7 +90,7 @@ class Explorer:
         self._worker.wait()
         if self._latest.study is None:
             raise InputError(self._latest.error)
-        return result_of(self._latest.study.tallied, None, self._latest.study.game)
+        return result_of(self._latest.study.answer, self._latest.study.game)
 
     def save(self, path: FilePath | None = None) -> Path:
         """Write the changes, with those given to `explore`, as a rules file.
@@ -157,49 +155,17 @@ class Explorer:
         self._status.value = self._kit.literal(html.escape(message))
 
 
-def explore(
-    game: GameOption,
-    *,
-    only: Names | None = None,
-    out: FilePath | None = None,
-    kind: str | None = None,
-    entrants: Names | None = None,
-    players: Count | None = None,
-    bots: Bots | None = None,
-    games: Count | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    seating: str = "rotate",
-    threads: Count | None = None,
-) -> Explorer:
-    """Show a control for each rule in JupyterLab, and a table that follows them.
-
-    The other options are those of `sweep`. `rules` and `set` change the defaults beside it.
-
-    Args:
-        game: A name from `list_games`, the path of a Python file, or a `Game`.
-        only: The rules to show at first, as keys or their beginnings.
-        out: The name that is offered for the rules file.
-        games: For each cell, at which the narrowing stops.
-
-    >>> explore("dice-wars", only="powers", games=1000).result().table.shape[0]
-    16
-    """
-    given: dict[str, Any] = {k: v for k, v in locals().items() if k in _SHARED}
+def explorer_of(options: ExploreOptions) -> Explorer:
     _controls_module()
-    machine, layers = find_game(game), options.changes_from(rules, set)
-    usual = Study(kind, machine, given | {"layers": layers})
+    usual = Layout(Setup.of(options))
     usual.refuse_many_fights("explore")
 
-    def study_of(changes: Mapping[str, Any]) -> Study:
-        changed = given | {"layers": [*layers, Changes(changes)]}
-        return Study(usual.kind, machine, changed, files=usual.files)
+    def study_of(changes: Mapping[str, Any]) -> Layout:
+        return Layout(usual.setup.changed(changes), usual.kind, files=usual.files)
 
-    worker = Worker(usual, study_of, options.threads_from(threads))
-    name = f"{machine.name}-rules.toml" if out is None else os.fspath(out)
-    explorer = Explorer(worker, options.names_from(only, "only"), name)
+    worker = Worker(usual, study_of, option_values.threads_from(options.threads))
+    name = f"{usual.game.name}-rules.toml" if options.out is None else os.fspath(options.out)
+    explorer = Explorer(worker, option_values.names_from(options.only, "only"), name)
     for cell in usual.cells(0) if not usual.requests[0].exact else ():
         cell.prepare()  # here, where a compile is announced and a mistake is raised
     worker.show = explorer._show

@@ -9,7 +9,8 @@ from dicesim.engine.play.runner import Threads
 from dicesim.errors import InputError
 from dicesim.stats.stopping import in_whole_rotations
 from dicesim.studies.plan.cells import rotation_of
-from dicesim.studies.plan.study import Study
+from dicesim.studies.run.layout import Layout
+from dicesim.studies.run.ledger import Ledger
 
 _FIRST_SHARE, _FEWEST_GAMES = 400, 12  # The first estimate has this part of the usual games.
 _GROWTH = 3
@@ -17,8 +18,8 @@ _CHUNK_SECONDS = 0.02  # how long stale work can hold a thread
 
 
 class Update(NamedTuple):
-    usual: Study
-    study: Study | None  # None if the rules are refused
+    usual: Layout
+    study: Layout | None  # None if the rules are refused
     is_final: bool
     error: str = ""
 
@@ -33,7 +34,7 @@ class Worker:
     show: Callable[[Update], None]
 
     def __init__(
-        self, usual: Study, study_of: Callable[[Mapping[str, Any]], Study], threads: int
+        self, usual: Layout, study_of: Callable[[Mapping[str, Any]], Layout], threads: int
     ) -> None:
         self.usual, self.study_of, self._threads = usual, study_of, threads
         self._lock = threading.Condition()
@@ -74,14 +75,15 @@ class Worker:
         request = study.requests[0]
         rotation = rotation_of(study.cells(0))
         last, cost = request.games or 0, max((bot.cost for bot in request.bots), default=1)
-        usual = request.game.combat if study.kind == "combat" else request.game
+        usual = request.game.combat if study.kind.is_a_fight else request.game
         assert usual is not None
         games = max(usual.default_games // (_FIRST_SHARE * cost), _FEWEST_GAMES)
         with contextlib.closing(Threads(self._threads, _CHUNK_SECONDS)) as crew:
             while True:
                 goal = min(last, in_whole_rotations(games, rotation))
                 for each in (study, self.usual) if goal else ():
-                    each.top_up(goal, crew, lambda *_: self._stop_if_stale(changes))
+                    playing = each.playing(Ledger(crew), lambda _: self._stop_if_stale(changes))
+                    playing.play_all_to(goal)
                 self._tell(changes, Update(self.usual, study, goal == last))
                 if goal == last:
                     return

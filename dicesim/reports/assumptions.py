@@ -1,21 +1,21 @@
 """The rules in force that a reader might not expect: the changed ones, and the open points."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pydantic.fields import FieldInfo
 
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.rules.model import Rules, help_of, is_assumed, is_model
 from dicesim.files.toml import dotted
-from dicesim.studies.results.findings import Found
-from dicesim.studies.results.tallied import Tallied
+from dicesim.studies.results.answer import Answer
 from dicesim.views.pages.report_page import MOST_ROWS
 from dicesim.views.tables.blocks import Block
 from dicesim.views.text.settings import as_typed
 from dicesim.views.text.words import capitalised
 
 
-def assumptions_of(found: Tallied | Found, game: Machine | None) -> list[Block]:
+def assumptions_of(found: Answer, game: Machine | None) -> list[Block]:
     """Without the game, only the values are known."""
     values = dict(dotted(found.request["rules"]))
     fields = dict(_fields(game.rules, "")) if game else {}
@@ -24,7 +24,6 @@ def assumptions_of(found: Tallied | Found, game: Machine | None) -> list[Block]:
     changed = [
         [key, value, help_of(fields[key]) if key in fields else ""] for key, _, value in changes
     ]
-    varied = () if isinstance(found, Found) else found.request.get("vary", ())
     are_open = [key for key, field in fields.items() if is_assumed(field)]
     are_open += list(game.readings if game else ())
 
@@ -32,7 +31,7 @@ def assumptions_of(found: Tallied | Found, game: Machine | None) -> list[Block]:
         return [
             [
                 key,
-                "varied" if key in varied else as_typed(values[key]),
+                "varied" if key in found.varied else as_typed(values[key]),
                 capitalised(helps.get(key, "")),
             ]
             for key in keys
@@ -50,7 +49,8 @@ def assumptions_of(found: Tallied | Found, game: Machine | None) -> list[Block]:
 
 def _fields(model: type[Rules], prefix: str) -> Iterator[tuple[str, FieldInfo]]:
     for name, field in model.model_fields.items():
-        if field.annotation and is_model(field.annotation):
-            yield from _fields(field.annotation, f"{prefix}{name}.")
+        model_or_type: Any = field.annotation
+        if is_model(model_or_type):
+            yield from _fields(model_or_type, f"{prefix}{name}.")
         else:
             yield prefix + name, field

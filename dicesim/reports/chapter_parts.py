@@ -3,15 +3,11 @@
 import dataclasses
 import functools
 
-from dicesim.batch.store.stored import shown
-from dicesim.studies.results.findings import Found
-from dicesim.studies.results.game_tables import table_names
-from dicesim.studies.results.result import Result
-from dicesim.studies.results.rows import Level, described
-from dicesim.studies.results.tallied import Tallied
+from dicesim.studies.figures.rows import Level, described
+from dicesim.studies.results.answer import Answer
+from dicesim.studies.results.result import Result, result_of
 from dicesim.views.pages.rendering import Picture, picture_of
 from dicesim.views.pages.report_page import MOST_ROWS, Part
-from dicesim.views.tables import blocks, study_blocks
 from dicesim.views.tables.blocks import Block
 from dicesim.views.text.words import capitalised, in_words
 
@@ -23,47 +19,36 @@ def picture(result: Result, show: str = "table") -> Picture:
     return picture_of(functools.partial(result.plot, show=show))
 
 
-def plots_of(found: Tallied, result: Result) -> list[Picture]:
-    is_one_table = found.kind != "combat" and "vary" not in found.request
-    more = (name for name in _DRAWN if is_one_table and name in table_names(found.kind))
+def plots_of(found: Answer, result: Result) -> list[Picture]:
+    is_one_table = found.is_tallied and not found.varied
+    more = [name for name in _DRAWN if is_one_table and name in found.table_names]
+    return [picture(result), *(picture(result, n) for n in more if len(result._table(n)) > 1)]
+
+
+def tables_of(found: Answer, result: Result) -> list[Block]:
+    names = [name for name in found.table_names if name in _OF_A_SWEEP or not found.varied]
+    filled = [name for name in names if name == "table" or not result._table(name).empty]
+    first, *rest = (block for name in filled for block in result._blocks(name, MOST_ROWS))
+    if found.findings:
+        return [first, *rest]
     return [
-        picture(result, n) for n in ("table", *more) if len(result._table(n)) > 1 or n == "table"
+        dataclasses.replace(first, title=capitalised(found.caption.question)),
+        *(dataclasses.replace(block, title=block.title or "Summary, continued") for block in rest),
     ]
 
 
-def tables_of(found: Tallied, result: Result) -> list[Block]:
-    names = [n for n in table_names(found.kind) if n in _OF_A_SWEEP or "vary" not in found.request]
-    every = [
-        block
-        for name in names
-        if not result._table(name).empty
-        for block in blocks.of(name, result._table(name), result._caption, MOST_ROWS)
-    ]
-    first = dataclasses.replace(every[0], title=capitalised(result._caption.question))
-    return [
-        first,
-        *(dataclasses.replace(b, title=b.title or "Summary, continued") for b in every[1:]),
-    ]
+def part_of(found: Answer, *, headed: bool = False) -> Part:
+    result, caption = result_of(found), found.caption
+    heading = capitalised(caption.question) if headed else ""
+    sentences = found.sentences or _extremes(found)
+    return Part(
+        heading, caption.footnote, sentences, plots_of(found, result), tables_of(found, result)
+    )
 
 
-def part_of(found: Tallied | Found, *, headed: bool = False) -> Part:
-    result = shown(found)
-    caption = result._caption
-    heading = capitalised(caption.question) * headed
-    if isinstance(found, Tallied):
-        plots, tables = plots_of(found, result), tables_of(found, result)
-        return Part(heading, caption.footnote, _extremes(found), plots, tables)
-    others = (name for name, rows in found.tables.items() if rows and name != "table")
-    tables = [
-        study_blocks.blocks_of(found.study, name, result._table, caption, MOST_ROWS)[0]
-        for name in ("table", *others)
-    ]
-    return Part(heading, caption.footnote, found.findings, [picture(result)], tables)
-
-
-def _extremes(found: Tallied) -> list[str]:
+def _extremes(found: Answer) -> list[str]:
     """Of a sweep. A point that is picked for being the most even looks more even than it is."""
-    if found.kind == "combat" or len(found.points) < 2:
+    if found.kind.is_a_fight or len(found.points) < 2:
         return []
     level = Level(found.request["confidence"])
     summaries = ((point, found.rows("summary", point, level)[0].figures) for point in found.points)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.impact import DEAD, SELDOM
-from dicesim.studies.results.claims import FIRST_SEAT, Balance, Claim, subjects_of
-from dicesim.studies.results.findings import Found, Rows
-from dicesim.studies.results.game_tables import unfinished_rate
-from dicesim.studies.results.rows import Level
-from dicesim.studies.results.tallied import Tallied
+from dicesim.studies.figures.game_tables import unfinished_rate
+from dicesim.studies.figures.rows import Level
+from dicesim.studies.impact import DEAD, SELDOM, Impact
+from dicesim.studies.results.answer import Answer
+from dicesim.studies.results.claims import FIRST_SEAT, Balance, Claim
+from dicesim.studies.results.findings import Rows
 from dicesim.views.text.words import capitalised, in_words
 
 UNFINISHED = ("", "unfinished")
@@ -46,34 +46,27 @@ def begun(text: str) -> str:
     return capitalised(text) if is_ours else text
 
 
-def balance_of(found: Tallied) -> Balance | None:
-    """None for a fight, which has no fair share, and for a sweep, which has many tables."""
-    if found.kind == "combat" or "vary" in found.request:
+def balance_of(found: Answer) -> Balance | None:
+    """Of one table of whole games. A fight has no fair share, and a sweep has many tables."""
+    if found.kind.is_a_fight or found.varied or not found.is_tallied:
         return None
-    point = found.points[0]
-    subjects = subjects_of(found.kind, point.labels[0])
-    return Balance(
-        found.kind, subjects, point.labels, point.tallies, found.request["seating"] == "fixed"
-    )
+    point, is_fixed = found.points[0], found.request["seating"] == "fixed"
+    subjects = found.kind.subjects(point.labels[0])
+    return Balance(found.kind, subjects, point.labels, point.tallies, is_fixed)
 
 
-def measures_of(found: Tallied | Found) -> list[Concern]:
+def measures_of(found: Answer) -> list[Concern]:
     """All that was looked at, the worst first."""
-    if isinstance(found, Found):
-        measures = list(_features(found)) if found.study == "impact" else []
-    elif balance := balance_of(found):
+    measures = list(_features(found)) if found.view is Impact.view else []
+    if balance := balance_of(found):
         confidence = found.request["confidence"]
         measures = [*_win_rates(balance, confidence), unfinished(balance, confidence)]
-    else:
-        measures = []
     return sorted(measures, key=lambda concern: -concern.weight)
 
 
-def is_judged(found: Tallied | Found) -> bool:
-    if isinstance(found, Found):
-        return found.study == "impact"
+def is_judged(found: Answer) -> bool:
     balance = balance_of(found)
-    return balance is not None and balance.fair < 1
+    return found.view is Impact.view or (balance is not None and balance.fair < 1)
 
 
 def worst_of(measures: Sequence[Concern]) -> tuple[list[Concern], int]:
@@ -99,7 +92,11 @@ def _win_rates(balance: Balance, confidence: float) -> Iterator[Concern]:
             first, second = key[::-1] if sign < 0 else key
             rate = (claim.oriented(gap) if claim else gap).shifted(0.5)
             kind, figure = "pair", f"{first} wins {in_words(rate)} of its games against {second}"
-            context, weight, sign = "", abs(gap.value) / 4, sign * (abs(gap.value) >= _LOPSIDED)
+            context, weight, sign = (
+                "",
+                abs(gap.value) / 4,
+                sign if abs(gap.value) >= _LOPSIDED else 0,
+            )
         elif key == (FIRST_SEAT,):
             kind, figure = "seat", f"its edge is {in_words(gap, 'points', signed=True)}"
             context = " of win rate over the mean seat"
@@ -141,7 +138,7 @@ def unfinished(balance: Balance, confidence: float) -> Concern:
     return Concern(UNFINISHED, "", "games do not finish", figure, context, rate.value, *verdicts)
 
 
-def _features(found: Found) -> Iterator[Concern]:
+def _features(found: Answer) -> Iterator[Concern]:
     """One that only some entrants leave is named with them."""
     offered: dict[str, Rows] = {}
     for row in (row for row in found.tables["table"] if row["loss"] is not None):
@@ -153,7 +150,7 @@ def _features(found: Found) -> Iterator[Concern]:
             100 * row["uses"], 100 * row["uses_low"], 100 * (row["uses_high"] or math.inf)
         )
         is_forced = bool(dead) and row["uses"] >= SELDOM
-        whose = f" for {', '.join(r['entrant'] for r in dead)}" * (len(dead) < len(rows))
+        whose = f" for {', '.join(r['entrant'] for r in dead)}" if len(dead) < len(rows) else ""
         yield Concern(
             key=("", "feature", feature),
             kind="dead",

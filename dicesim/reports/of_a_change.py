@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dicesim.batch.diff import Compared, compared_in, figures_block, section_of
-from dicesim.batch.store.stored import shown
 from dicesim.errors import InputError
 from dicesim.reports import chapter_parts, concerns
 from dicesim.reports.assumptions import assumptions_of
 from dicesim.reports.concerns import Concern
 from dicesim.reports.of_results import MOST_CARDS, in_its_game, title_of, unjudged
-from dicesim.studies.results.showing import installed_game
+from dicesim.studies.results.drawing import installed_game
+from dicesim.studies.results.result import result_of
 from dicesim.views.pages.report_page import MOST_ROWS, Card, Chapter, Dossier, Part
 from dicesim.views.text.words import counted
 
@@ -24,18 +24,18 @@ def dossier_of(old: Path, new: Path, command: str) -> Dossier:
     both = [each for each in compared if each.sides]
     if not both:
         raise InputError(f"{old} and {new} hold no result of the same name.")
-    games = list(dict.fromkeys(each.sides[1].found.about.title for each in both))
+    games = list(dict.fromkeys(each.sides[1].answer.about.title for each in both))
     weighed = [entry for each in both for entry in _cards(each, len(games) > 1)]
     cards = [card for _, card in sorted(weighed, key=lambda pair: pair[0])[:MOST_CARDS]]
     changes = dict.fromkeys(str(change) for each in both for change in each.changes)
-    remarks = [f"Changed: {'; '.join(changes)}."] * bool(changes)
+    remarks = [f"Changed: {'; '.join(changes)}."] if changes else []
     remarks += [f"{each.name} is only in {each.only_in}." for each in compared if each.only_in]
     if same := [each.name for each in both if _is_same(each)]:
         remarks.append(f"The same games before and after: {', '.join(same)}.")
     if len(weighed) > len(cards):
         remarks.append(f"The tables hold {counted(len(weighed) - len(cards), 'more finding')}.")
     changed = [each for each in both if not _is_same(each)]
-    others = [e.name for e in changed if not all(concerns.is_judged(s.found) for s in e.sides)]
+    others = [e.name for e in changed if not all(concerns.is_judged(s.answer) for s in e.sides)]
     if not cards and len(others) < len(changed):
         remarks.append("The changed results that were judged show nothing wrong, before or after.")
     remarks += unjudged(others)
@@ -53,17 +53,17 @@ def _cards(compared: Compared, among_several: bool) -> Iterator[tuple[tuple[bool
     """Each under its rank: what is wrong now comes first."""
     if _is_same(compared):
         return
-    old, new = (concerns.measures_of(side.found) for side in compared.sides)
+    old, new = (concerns.measures_of(side.answer) for side in compared.sides)
     olds, news = ({concern.key: concern for concern in side} for side in (old, new))
     for key in dict.fromkeys(c.key for side in (new, old) for c in concerns.worst_of(side)[0]):
         was, now = olds.get(key), news.get(key)
         worst = now if now and now.is_wrong else was
         assert worst is not None
         before, after = (each.figure if each else "it is not there" for each in (was, now))
-        size = f"Before, {before}. After, {after}{worst.context * (worst is now)}."
+        size = f"Before, {before}. After, {after}{worst.context if worst is now else ''}."
         state, headline = _state(was, now), concerns.begun(worst.headline)
         card = Card(headline, size, state, _TONES.get(state, "plain"), source=compared.name)
-        found = compared.sides[1].found
+        found = compared.sides[1].answer
         yield (worst is not now, -worst.weight), in_its_game(card, found, among_several)
 
 
@@ -84,8 +84,8 @@ def _chapter(compared: Compared) -> Chapter:
     sides = [
         Part(heading, result._caption.footnote, pictures=[chapter_parts.picture(result)])
         for heading, result in (
-            ("Before", shown(before.found)),
-            ("After", shown(after.found)),
+            ("Before", result_of(before.answer)),
+            ("After", result_of(after.answer)),
         )
     ]
     return Chapter(
@@ -96,6 +96,6 @@ def _chapter(compared: Compared) -> Chapter:
             *sides,
             Part("What moved", blocks=table),
         ],
-        notes=after.found.notes,
-        assumptions=assumptions_of(after.found, installed_game(after.found.request)),
+        notes=after.answer.notes,
+        assumptions=assumptions_of(after.answer, installed_game(after.answer.request)),
     )

@@ -1,53 +1,55 @@
 """The report on a game, which is played for it."""
 
 import contextlib
-from collections.abc import Mapping
+import dataclasses
 from typing import Any
 
 from dicesim.errors import InputError
 from dicesim.reports import chapter_parts, concerns, survival
 from dicesim.reports.assumptions import assumptions_of
+from dicesim.studies.figures.rows import Level
 from dicesim.studies.impact import Impact
-from dicesim.studies.plan import options
-from dicesim.studies.plan.study import Study
-from dicesim.studies.results.findings import Found
-from dicesim.studies.results.rows import Level
-from dicesim.studies.results.showing import result_of
-from dicesim.studies.results.tallied import Tallied
+from dicesim.studies.plan.option_values import bots_from
+from dicesim.studies.results.answer import Answer
 from dicesim.studies.robustness import Robustness
-from dicesim.studies.run.driver import play_study
-from dicesim.studies.run.inquiry import Inapplicable, Inquiry
-from dicesim.studies.run.playing import Means
+from dicesim.studies.run.balance_study import BalanceStudy, Inapplicable
+from dicesim.studies.run.ledger import open_ledger
+from dicesim.studies.sweep import Sweep
+from dicesim.verbs.balancing import ImpactOptions, ReportOptions, RobustnessOptions
 from dicesim.views.pages.report_page import Chapter, Dossier, Part
-from dicesim.views.text.words import counted, in_words
+from dicesim.views.text.words import counted, in_words, joined
 
 
-def dossier_of(given: Mapping[str, Any], means: Means, command: str) -> Dossier:
-    shared = {key: value for key, value in given.items() if key not in ("game", "kind", "rivals")}
-    study = Study(given["kind"], given["game"], shared)
-    study.refuse_many_fights("a report")
-    # The studies choose their own games, in step with those of the main table.
-    shared |= {"game": study.game, "kind": study.kind, "games": None, "precision": None}
-    inquiries: dict[str, Inquiry] = {}
-    for kind, own in ((Robustness, {"rivals": given["rivals"]}), (Impact, {})):
+def _studies_beside(sweep: Sweep) -> dict[str, BalanceStudy[Any]]:
+    """Those that apply. They choose their own games, in step with those of the main table."""
+    given = vars(sweep.options) | {"game": sweep.layout.game, "kind": sweep.layout.kind.name}
+    given |= {"games": None, "precision": None}
+    studies: dict[str, BalanceStudy[Any]] = {}
+    for study, model in ((Robustness, RobustnessOptions), (Impact, ImpactOptions)):
+        own: Any = {f.name: given[f.name] for f in dataclasses.fields(model) if f.name in given}
+        options: Any = model(**own)
         with contextlib.suppress(Inapplicable):
-            inquiries[kind.name] = kind(shared | own)
-    if (
-        options.bots_from(given["rivals"], "rivals") not in (None, ["none"])
-        and study.kind == "combat"
-    ):
+            studies[study.name] = study(options)
+    return studies
+
+
+def dossier_of(options: ReportOptions, command: str) -> Dossier:
+    sweep = Sweep(options)
+    sweep.layout.refuse_many_fights("a report")
+    game, main, studies = sweep.layout.game, sweep.answer, _studies_beside(sweep)
+    if main.kind.is_a_fight and bots_from(options.rivals, "rivals") not in (None, ["none"]):
         raise InputError("a fight has no bots, so there are no rivals to try.")
-    with means.crew() as crew:
-        play_study(study, crew, means.progress)
-    main, robustness = study.finished(), inquiries.get("robustness")
+    with open_ledger(options) as ledger:
+        sweep.play(ledger)
+    robustness = studies.get("robustness")
     if isinstance(robustness, Robustness):
         robustness.usual = concerns.balance_of(main)
-    found: dict[str, Found] = {}
-    for name, inquiry in inquiries.items():
-        inquiry.share = main.request["games"] / (inquiry.request.games or 1)
-        found[name] = inquiry.run(means)
-
-    every: list[Tallied | Found] = [main, *found.values()]
+    for study in studies.values():
+        study.share = main.request["games"] / (study.request.games or 1)
+        with open_ledger(options) as ledger:
+            study.play(ledger)
+    found = {name: study.answer for name, study in studies.items()}
+    every = [main, *found.values()]
     measures = [m for each in every for m in concerns.measures_of(each)]
     worst, left_out = concerns.worst_of(sorted(measures, key=lambda each: -each.weight))
     trials = robustness.played if isinstance(robustness, Robustness) else {}
@@ -56,11 +58,11 @@ def dossier_of(given: Mapping[str, Any], means: Means, command: str) -> Dossier:
             concern,
             survival.from_tables(concern, found.get("robustness"))
             or survival.from_games(concern, trials, main.request["confidence"]),
-            has_bots=bool(study.game.decisions),
+            has_bots=bool(game.decisions),
         )
         for concern in worst
     ]
-    result = result_of(main, None, study.game)
+    result = sweep.result()
     notes = (note for each in every for note in each.notes)
     chapter = Chapter(
         name="",
@@ -71,22 +73,24 @@ def dossier_of(given: Mapping[str, Any], means: Means, command: str) -> Dossier:
             *(chapter_parts.part_of(each, headed=True) for each in reversed(found.values())),
         ],
         notes=list(dict.fromkeys(notes)),
-        assumptions=assumptions_of(main, study.game),
+        assumptions=assumptions_of(main, game),
     )
     remarks = []
     if left_out:
         remarks.append(f"The tables hold {counted(left_out, 'more finding')} of these kinds.")
     remarks += _verdict(main, has_concerns=bool(cards))
-    title, caption = f"{main.about.title}: how balanced is it?", result._caption
-    lede = caption.footnote + f" In brackets: {caption.interval}s." * bool(caption.confidence)
+    title, caption = f"{main.about.title}: how balanced is it?", main.caption
+    lede = joined(
+        caption.footnote, f"In brackets: {caption.interval}s." if caption.confidence else ""
+    )
     return Dossier(title, lede, cards, remarks, [chapter], command)
 
 
-def _verdict(found: Tallied, *, has_concerns: bool) -> list[str]:
+def _verdict(found: Answer, *, has_concerns: bool) -> list[str]:
     """What there is to say where no entrant is out of line."""
     point, level = found.points[0], Level(found.request["confidence"])
     rows = found.rows("table", point, level)
-    if found.kind == "combat":
+    if found.kind.is_a_fight:
         chances = (f"{row.keys['outcome']} {in_words(row.main[1].estimate)}" for row in rows)
         return [f"A fight has no fair share to judge by. Its outcomes: {', '.join(chances)}."]
     summary = found.rows("summary", point, level)[0]

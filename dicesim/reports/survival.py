@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 from dicesim.reports.concerns import FEW_UNFINISHED, UNFINISHED, Concern, begun
 from dicesim.stats import intervals
+from dicesim.studies.figures.game_tables import unfinished_rate
+from dicesim.studies.figures.rows import Level
 from dicesim.studies.impact import SELDOM
+from dicesim.studies.results.answer import Answer
 from dicesim.studies.results.claims import FLIPS, HOLDS, UNSURE, Balance
-from dicesim.studies.results.findings import Found
-from dicesim.studies.results.game_tables import unfinished_rate
-from dicesim.studies.results.rows import Level
 from dicesim.views.pages.report_page import Card
 from dicesim.views.text.words import listed
 
-Verdicts = Mapping[str, str]  # by trial
+Trial = tuple[str, str]  # its name, and its bot if it tries one
+Verdicts = Mapping[Trial, str]
 
-_BOTS = "bots="
-_BY_CHANCE = ("bots=random", "bots=sloppy")  # They use any card now and then.
+_BY_CHANCE = ("random", "sloppy")  # They use any card now and then.
 _BADGES = {
     HOLDS: ("survives other bots", "firm"),
     FLIPS: ("depends on the bots", "shaky"),
@@ -25,20 +25,20 @@ _BADGES = {
 _WORDS = {FLIPS: "It does not hold with", HOLDS: "It holds with", UNSURE: "Too close to call with"}
 
 
-def from_tables(concern: Concern, robustness: Found | None) -> Verdicts:
+def from_tables(concern: Concern, robustness: Answer | None) -> Verdicts:
     rows = robustness.tables["trials"] if robustness and concern.claim else ()
-    text = concern.claim and concern.claim.text
-    return {row["trial"]: row["verdict"] for row in rows if row["finding"] == text}
+    code = concern.claim and concern.claim.code
+    return {(row["trial"], row["bot"]): row["verdict"] for row in rows if row["claim"] == code}
 
 
-def from_games(concern: Concern, trials: Mapping[str, Balance], confidence: float) -> Verdicts:
+def from_games(concern: Concern, trials: Mapping[Trial, Balance], confidence: float) -> Verdicts:
     """For the concerns of which `robustness` does not tell."""
     level, verdicts = intervals.jointly(confidence, max(1, len(trials))), {}
-    for name, played in trials.items():
+    for (name, bot), played in trials.items():
         if concern.key == UNFINISHED:
             rate = unfinished_rate(played.labels, played.tallies, Level(level))
-            verdicts[name] = _verdict(rate.low > FEW_UNFINISHED, rate.high < FEW_UNFINISHED)
-        elif concern.dead and name.startswith(_BOTS) and not name.startswith(_BY_CHANCE):
+            verdicts[name, bot] = _verdict(rate.low > FEW_UNFINISHED, rate.high < FEW_UNFINISHED)
+        elif concern.dead and bot and bot.partition(":")[0] not in _BY_CHANCE:
             uses = [
                 row.main[1].estimate
                 for row in played.rows("features", Level(level))
@@ -50,7 +50,7 @@ def from_games(concern: Concern, trials: Mapping[str, Balance], confidence: floa
             ]
             is_dead = bool(uses) and all(each.high < SELDOM for each in uses)
             is_used = any(each.low > SELDOM for each in uses)
-            verdicts[name] = _verdict(is_dead, is_used and not concern.is_forced)
+            verdicts[name, bot] = _verdict(is_dead, is_used and not concern.is_forced)
     return verdicts
 
 
@@ -59,14 +59,14 @@ def _verdict(holds: bool, flips: bool) -> str:
 
 
 def card_of(concern: Concern, verdicts: Verdicts, *, has_bots: bool, source: str = "") -> Card:
-    bots = {name.removeprefix(_BOTS): v for name, v in verdicts.items() if name.startswith(_BOTS)}
+    bots = {bot: verdict for (_, bot), verdict in verdicts.items() if bot}
     overall = next((v for v in (FLIPS, UNSURE, HOLDS) if v in bots.values()), None)
     details = [
         f"{words} {names}."
         for verdict, words in _WORDS.items()
         if (names := listed(name for name in bots if bots[name] == verdict))
     ]
-    readings = {name: v for name, v in verdicts.items() if not name.startswith(_BOTS)}
+    readings = {name: verdict for (name, bot), verdict in verdicts.items() if not bot}
     if flips := listed(name for name in readings if readings[name] == FLIPS):
         details.append(f"It does not hold if the rules are read as {flips}.")
     elif readings and set(readings.values()) == {HOLDS}:

@@ -10,10 +10,11 @@ from dicesim.bots.choosing import bot_names
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.rules.to_toml import rules_file
 from dicesim.errors import InputError, ResultWarning
-from dicesim.games import GameOption, find_game, game_names
-from dicesim.studies.plan.options import RulesOption, SetOption
+from dicesim.games import find_game, game_names
+from dicesim.studies.plan.option_values import changes_from
 from dicesim.studies.plan.request import rules_of
 from dicesim.studies.results.result import Tables
+from dicesim.verbs.shared import OfAGame
 from dicesim.views.formats import export
 
 
@@ -36,7 +37,7 @@ class Catalogue(Tables):
     """The same as the command gives it."""
 
     def __init__(self) -> None:
-        super().__init__({}, {"table": list_games}, ())
+        super().__init__({}, {"table": list_games})
 
     def to_text(self, show: str = "table") -> str:
         entries = []
@@ -60,22 +61,15 @@ def _facts(game: Machine) -> dict[str, str]:
     return {
         "title": game.title,
         "players": f"{fewest}" if fewest == most else f"{fewest} to {most:,}",
-        "entrants": entrants or ", ".join(game.default_entrants(rules_of(game, None, None))),
+        "entrants": entrants or ", ".join(game.default_entrants(rules_of(game))),
         "bots": ", ".join(bot_names(game)),
     }
 
 
-def rules(
-    game: GameOption, *, rules: RulesOption | None = None, set: SetOption | None = None
-) -> str:
-    """The text of a commented rules file with every rule, at its default unless changed.
-
-    >>> "max_units = 4" in rules("dice-wars", set={"max_units": 4})
-    True
-    """
-    found = find_game(game)
+def rules_text(options: OfAGame) -> str:
+    found = find_game(options.game)
     heading = (
         f"Rules of {found.title}. Edit this file and pass it with --rules, or change one rule "
         "with --set KEY=VALUE. A rule that is left out keeps its default."
     )
-    return rules_file(rules_of(found, rules, set), heading)
+    return rules_file(rules_of(found, changes_from(options.rules, options.set)), heading)

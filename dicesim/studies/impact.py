@@ -11,19 +11,19 @@ from typing import Any, NamedTuple
 from dicesim.engine.play.cell import Cell
 from dicesim.engine.play.pairs import PairedTally
 from dicesim.engine.play.tally import WHOLE_WIN
-from dicesim.games import GameOption
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.plan import options
+from dicesim.studies.figures import game_tables
+from dicesim.studies.plan import option_values
 from dicesim.studies.plan.cells import Labels
 from dicesim.studies.plan.knobs import picked
-from dicesim.studies.plan.options import Bots, Count, Names, RulesOption, SetOption
-from dicesim.studies.results import game_tables
-from dicesim.studies.results.findings import Findings, Rows, columns
+from dicesim.studies.results.findings import Finding, Rows, columns, estimate_in
+from dicesim.studies.results.view import Shape, View
+from dicesim.studies.run.balance_study import BalanceStudy, Found
 from dicesim.studies.run.budget import Work, rounded
-from dicesim.studies.run.inquiry import Inquiry, inquire
-from dicesim.studies.run.ledger import Variant, added
-from dicesim.views.text.words import in_words, listed
+from dicesim.studies.run.variants import Variant, added
+from dicesim.verbs.balancing import ImpactOptions
+from dicesim.views.tables.table import AMOUNT, EDGE, Measure
 
 _FEWEST_GAMES = 200
 _PROBE = 10  # First a tenth of the games are played, to find what is never a move.
@@ -33,39 +33,36 @@ HELPS, HURTS, DEAD, UNCLEAR = "helps", "hurts", "dead", "no clear effect"
 NO_MOVE, NEVER_OFFERED = "not a move", "never on offer"
 
 
-def impact(
-    game: GameOption,
-    *,
-    only: Names | None = None,
-    kind: str | None = None,
-    entrants: Names | None = None,
-    players: Count | None = None,
-    bots: Bots | None = None,
-    games: Count | None = None,
-    precision: float | str | None = None,
-    budget: float | str | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    seating: str = "rotate",
-    threads: Count | None = None,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-) -> Findings:
-    """Count each feature's uses, and the win rate that an entrant loses when it is banned for it.
-
-    The other options are those of `sensitivity`.
-
-    Args:
-        game: A name from `list_games`, the path of a Python file, or a `Game`.
-        only: The features to ban, as names or their beginnings, in which * stands for anything.
-
-    >>> found = impact("dice-wars", only="attack", entrants="tempo,aggro", games=1000)
-    >>> found.table["verdict"].tolist()
-    ['helps', 'helps']
-    """
-    return inquire(Impact, locals())
+_LOSS = "Without {subject[1]}, {subject[0]} loses {size:points}"
+_VIEW = View(
+    question="what is too strong, and what is dead?",
+    tables={
+        "table": Shape(
+            ("entrant", "feature"),
+            {
+                "loss": Measure(EDGE, ""),
+                "uses": Measure(AMOUNT, "uses_"),
+                "yields": Measure(AMOUNT),
+            },
+            hidden=["games"],
+        )
+    },
+    sentences={
+        "loss": _LOSS + ". It is used {uses:.2f} times a game.",
+        "loss.most": _LOSS + ", the most of all. It is used {uses:.2f} times a game.",
+        "no loss": "No ban clearly costs its side anything.",
+        f"features.{HURTS}": "These bots do better without {subject:listed}: "
+        "a trap, or they misplay it.",
+        f"features.{DEAD}": "Dead, on offer but hardly ever chosen: {subject:listed}.",
+        f"features.{NEVER_OFFERED}": "Never on offer: {subject:listed}.",
+        f"features.{NO_MOVE}": "Counted but not banned, since no seat is free to choose them: "
+        "{subject:listed}.",
+    },
+    plot="study_plots:impact",
+    each="ban",
+    remark="Loss: the win rate that the entrant loses when it alone may not use the feature. "
+    "Uses and yields are for each game.",
+)
 
 
 class _Ban(NamedTuple):
@@ -91,13 +88,14 @@ def _sides_in(cells: Sequence[Labels]) -> dict[str, dict[int, int]]:
     return sides
 
 
-class Impact(Inquiry):
-    name, own_options = "impact", ("only",)
+class Impact(BalanceStudy[ImpactOptions]):
+    name, view = "impact", _VIEW
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        super().__init__(given)
-        if self.kind == "combat" or not self.game.decisions:
-            raise self.refusal("nobody makes a decision" + " in a fight" * (self.kind == "combat"))
+    def prepare(self) -> None:
+        if self.kind.is_a_fight:
+            raise self.refusal("nobody makes a decision in a fight")
+        if not self.game.decisions:
+            raise self.refusal("nobody makes a decision")
         labels, self._is_cooperative = self.base.labels, False
         if not labels[0].features:
             raise self.refusal("it names no features. Give the Game features and feature_of")
@@ -113,17 +111,17 @@ class Impact(Inquiry):
             self._bans += [_Ban(entrant, name, k, places) for k, name in enumerate(names) if name]
         if self.request.seating == "fixed" and len(sides) < len(self._base.labels[0].entrants):
             self.notes.append("seats are fixed, so of several copies only the first is banned.")
-        only = self.asked["only"] = options.names_from(self.own["only"], "only")
+        only = self.asked["only"] = option_values.names_from(self.options.only, "only")
         if only:
             wanted = picked([ban.feature for ban in self._bans], only, "feature")
             self._bans = [ban for ban in self._bans if ban.feature in wanted]
 
-    def find(self) -> tuple[dict[str, Rows], list[str]]:
+    def find(self) -> Found:
         cells, bans = self._base.cells, self._bans
         times = 2 * len(cells) + sum(len(ban.places) for ban in bans + bans[:_REMEASURED])
         games = self.settle([Work(cells, times, self.cost_of(self.request.bots))], _FEWEST_GAMES)
         first = min(games, rounded(max(games / _PROBE, _FEWEST_GAMES), cells[0].rotation))
-        ((_, usual),) = self.ledger.tallies([self._base], games)
+        ((_, usual),) = self.variants.tallies([self._base], games)
         self.note_unfinished(usual)
         self._is_cooperative = game_tables.fair_share(usual) == 1
         twins = self._twins(bans, range(first))
@@ -132,7 +130,7 @@ class Impact(Inquiry):
             for k, ban in enumerate(bans)
             if first < games and self._may_be_a_move(ban, twins[k], usual)
         ]
-        more = self._twins([bans[k] for k in going_on], range(first, games)) if going_on else []
+        more = self._twins([bans[k] for k in going_on], range(first, games))
         for k, whole in zip(going_on, added([twins[k] for k in going_on], more), strict=True):
             twins[k] = whole
         rows = [self._row(ban, own, usual) for ban, own in zip(bans, twins, strict=True)]
@@ -147,16 +145,16 @@ class Impact(Inquiry):
             if rows[k]["verdict"] == HELPS:
                 firsts.setdefault(rows[k]["feature"], k)
         best, span = list(firsts.values())[:_REMEASURED], range(self.games, 2 * self.games)
-        fresh = self._twins([self._bans[k] for k in best], span) if best else []
+        fresh = self._twins([self._bans[k] for k in best], span)
         for k, twins in zip(best, fresh, strict=True):
             loss = self._loss(self._bans[k], twins)
-            rows[k] |= columns("loss", loss, main=True)
+            rows[k] |= columns("loss", loss)
             rows[k]["verdict"] = HELPS if loss.low > 0 else UNCLEAR
         return [rows[k] for k in best]
 
     def _twins(self, bans: Sequence[_Ban], span: range) -> list[list[PairedTally]]:
         makers = [functools.partial(self._cells_under, ban) for ban in bans]
-        return self.ledger.twins(self._base, makers, span)
+        return self.variants.twins(self._base, makers, span)
 
     def _cells_under(self, ban: _Ban) -> list[Any]:
         cells = list(self._base.cells)
@@ -218,8 +216,8 @@ class Impact(Inquiry):
         return {
             "entrant": ban.entrant,
             "feature": ban.feature,
-            **columns("loss", self._loss(ban, twins) if bars else None, main=True),
-            **columns("uses", uses),
+            **columns("loss", self._loss(ban, twins) if bars else None),
+            **columns("uses", uses, "uses_"),
             "yields": yields / games,
             "games": games,
             "verdict": verdict,
@@ -232,34 +230,22 @@ def is_dead(uses: int, games: int, rows: int, confidence: float) -> bool:
     return intervals.strict_rate(min(1, uses / games), games, level).high < SELDOM
 
 
-def _findings(table: Rows, best: Rows) -> list[str]:
-    several = len({row["entrant"] for row in table}) > 1
-
-    def named(verdict: str) -> list[str]:
-        own = (row for row in table if row["verdict"] == verdict)
-        return [f"{row['entrant']}'s " * several + row["feature"] for row in own]
-
-    def loss(row: Mapping[str, Any]) -> Estimate:
-        return Estimate(row["loss"], row["low"], row["high"])
-
-    def is_the_most(row: Mapping[str, Any]) -> bool:
-        rivals = [loss(other) for other in table if other is not row and other["loss"] is not None]
-        return intervals.exceeds_all(loss(row), rivals)
+def _findings(table: Rows, best: Rows) -> list[Finding]:
+    def of_the_loss(row: Mapping[str, Any]) -> Finding:
+        others = (other for other in table if other is not row and other["loss"] is not None)
+        loss, rivals = estimate_in(row, "loss"), [estimate_in(other, "loss") for other in others]
+        verdict = "most" if intervals.exceeds_all(loss, rivals) else ""
+        subject = (row["entrant"], row["feature"])
+        return Finding("loss", subject, loss, verdict, {"uses": row["uses"]})
 
     helping = [row for row in table if row["verdict"] == HELPS]
-    findings = [
-        f"Without {row['feature']}, {row['entrant']} loses {in_words(loss(row), 'points')}"
-        f"{', the most of all' if is_the_most(row) else ''}. "
-        f"It is used {row['uses']:.2f} times a game."
-        for row in [row for row in helping if row in best] or helping[:1]
-    ] or ["No ban clearly costs its side anything."]
-    sentences = {
-        HURTS: "These bots do better without {}: a trap, or they misplay it.",
-        DEAD: "Dead, on offer but hardly ever chosen: {}.",
-        NEVER_OFFERED: "Never on offer: {}.",
-        NO_MOVE: "Counted but not banned, since no seat is free to choose them: {}.",
-    }
-    return findings + [text.format(listed(named(v))) for v, text in sentences.items() if named(v)]
+    told = [row for row in helping if row in best] or helping[:1]
+    findings = list(map(of_the_loss, told)) or [Finding("no loss")]
+    name = "{entrant}'s {feature}" if len({row["entrant"] for row in table}) > 1 else "{feature}"
+    for verdict in (HURTS, DEAD, NEVER_OFFERED, NO_MOVE):
+        if names := [name.format(**row) for row in table if row["verdict"] == verdict]:
+            findings.append(Finding("features", names, verdict=verdict))
+    return findings
 
 
 def _rank(loss: float | None) -> float:

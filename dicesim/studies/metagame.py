@@ -1,25 +1,25 @@
 """What will people pick?"""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from dicesim.engine.game.outcome import WON
-from dicesim.errors import InputError
-from dicesim.games import GameOption, find_game
 from dicesim.stats import intervals, nash
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.plan.options import Bots, Count, Names, RulesOption, SetOption
-from dicesim.studies.plan.request import can_pair
-from dicesim.studies.results import game_tables
-from dicesim.studies.results.findings import Findings, Rows, columns
-from dicesim.studies.results.rows import Level, frame_of
+from dicesim.studies.figures import game_tables
+from dicesim.studies.figures.rows import Level
+from dicesim.studies.kinds import MATCHUPS
+from dicesim.studies.plan.request import Setup
+from dicesim.studies.results.findings import Finding, Rows, columns, estimate_in
+from dicesim.studies.results.view import Shape, View
+from dicesim.studies.run.balance_study import BalanceStudy, Found
 from dicesim.studies.run.budget import Work
-from dicesim.studies.run.inquiry import Inquiry, inquire
-from dicesim.views.text.words import listed
+from dicesim.verbs.balancing import MetagameOptions
+from dicesim.views.tables.table import RATE, Measure
 
 _FEWEST_GAMES, _RESAMPLES = 400, 1_000
 _SHARE_OF_THE_ALLOWANCE = 1 / 3
@@ -27,53 +27,61 @@ _PICKED = 0.005  # a smaller share of the mix counts as none
 _MOST_CYCLES = 1_000
 
 
-def metagame(
-    game: GameOption,
-    *,
-    entrants: Names | None = None,
-    bots: Bots | None = None,
-    games: Count | None = None,
-    precision: float | str | None = None,
-    budget: float | str | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    threads: Count | None = None,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-) -> Findings:
-    """From the matchups: the Nash mix, dominated entrants, cycles and a tier list.
+_CYCLE = (
+    "A cycle: {subject[0]} beats {subject[1]}, which beats {subject[2]}, which beats {subject[0]}."
+)
+_VIEW = View(
+    question="what will people pick?",
+    tables={
+        "table": Shape(
+            ["entrant"],
+            {
+                "share": Measure(RATE, ""),
+                "in_the_mix": Measure(RATE),
+                "win_rate": Measure(RATE, "win_rate_"),
+                "against_the_mix": Measure(RATE),
+            },
+        ),
+        "dominated": Shape(("entrant", "by"), {"least_gap": Measure(RATE)}),
+        "cycles": Shape(("first", "second", "third"), {"least_edge": Measure(RATE)}),
+        "matchups": Shape(("entrant", "opponent"), {"win_rate": Measure(RATE, "")}),
+    },
+    sentences={
+        "mix.one": "Everyone should pick {subject[0]}: no other choice does as well against it.",
+        "mix.unsure": "These games do not settle the mix: it may lie anywhere among "
+        "{subject:listed}.",
+        "mix": "Players who counter each other settle on "
+        "{subject:listed.{{0}} {{1:.0%}} ({{2:.0%}} to {{3:.0%}})}.",
+        "tiers.one": "All are in one tier: no split of the overall rates is sure.",
+        "tiers": "The tiers, best first: {subject:groups}.",
+        "dominated": "Dominated, so that another does better against every opponent: "
+        "{subject:listed.{{0}} (by {{1}})}.",
+        "cycle.one": _CYCLE,
+        "cycle": _CYCLE + " There are {cycles:,} such cycles.",
+    },
+    plot="study_plots:metagame",
+    remark="Share: of the mix that no pick beats. "
+    "In the mix: how often it is in that of a resampled table.",
+)
 
-    The options are those of `matchups`, and `budget` as in `sensitivity`.
 
-    >>> metagame("dice-wars", games=2000).table["share"].sum().round(6).item()
-    1.0
-    """
-    return inquire(Metagame, locals())
+class Metagame(BalanceStudy[MetagameOptions]):
+    name, view = "metagame", _VIEW
 
-
-class Metagame(Inquiry):
-    name, tables = "metagame", ("table", "dominated", "cycles", "matchups")
-
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        self.game = find_game(given["game"])
-        if self.game.play is None or not can_pair(self.game):
+    def adjusted(self, setup: Setup) -> Setup:
+        if self.game.play is None or not MATCHUPS.applies_to(self.game):
             raise self.refusal("it has no games between two seats that could pick differently")
-        if (
-            given.get("kind") not in (None, "matchups")
-            or given.get("seating", "rotate") != "rotate"
-        ):
-            raise InputError("metagame always plays matchups, with seats rotated.")
-        super().__init__({**given, "game": self.game, "kind": "matchups"})
+        return dataclasses.replace(setup, kind=MATCHUPS.name)
+
+    def prepare(self) -> None:
         self._names = list(
             dict.fromkeys(name for each in self.base.labels for name in each.entrants)
         )
 
-    def find(self) -> tuple[dict[str, Rows], list[str]]:
+    def find(self) -> Found:
         cost = self.cost_of(self.request.bots) / _SHARE_OF_THE_ALLOWANCE
         games = self.settle([Work(self.base.cells, len(self.base.cells), cost)], _FEWEST_GAMES)
-        ((_, tallies),) = self.ledger.tallies([self.base], games)
+        ((_, tallies),) = self.variants.tallies([self.base], games)
         self.note_unfinished(tallies)
         if game_tables.fair_share(tallies) == 1:
             raise self.refusal("all win or lose together")
@@ -81,30 +89,30 @@ class Metagame(Inquiry):
         wins = np.zeros((len(names), len(names)))
         for labels, tally in zip(self.base.labels, tallies, strict=True):
             first, second = map(names.index, labels.entrants)
-            wins[first, second], wins[second, first] = tally.standings[WON] * (first != second)
+            if first != second:
+                wins[first, second], wins[second, first] = tally.standings[WON]
         edges = (wins - wins.T) / (2 * games)
         samples = nash.resampled(wins, wins.T, games, _RESAMPLES, self.request.seed)
         (shares,), mixes = nash.mixes_of(edges[None]), nash.mixes_of(samples)
         low, high = nash.bounds_of(wins, games, self.confidence)
         low, high = np.minimum(low, shares), np.maximum(high, shares)  # but for the solver's noise
-        overall = game_tables.rows_of("overall", "matchups", self.base.labels, tallies, level)
+        overall = self.base.rows("overall", tallies, level)
         tiers = self._tiers(edges.sum(axis=1), samples.sum(axis=2))
-        rows = [
+        rows: Rows = [
             {"entrant": name, "tier": tiers[k]}
-            | columns("share", Estimate(shares[k], low[k], high[k]), main=True)
+            | columns("share", Estimate(shares[k], low[k], high[k]))
             | {"in_the_mix": (mixes[:, k] > _PICKED).mean()}
-            | columns("win_rate", overall[k].figures["win_rate"].estimate)
+            | columns("win_rate", overall[k].main[1].estimate, "win_rate_")
             | {"against_the_mix": 0.5 + edges[k] @ shares}
             for k, name in enumerate(names)
         ]
         errors = samples.std(axis=0)
-        pairs = frame_of(game_tables.rows_of("table", "matchups", self.base.labels, tallies, level))
-        pairs = pairs[["entrant", "opponent", "win_rate", "low", "high"]]
-        found: dict[str, Any] = {
+        pairs = self.base.rows("table", tallies, level)
+        found: dict[str, Rows] = {
             "table": sorted(rows, key=lambda row: -row["win_rate"]),
             "dominated": self._dominated(edges, errors),
             "cycles": self._cycles(edges, errors),
-            "matchups": pairs.to_dict("records"),
+            "matchups": [row.keys | columns("win_rate", row.main[1].estimate) for row in pairs],
         }
         return found, _findings(found)
 
@@ -144,38 +152,23 @@ class Metagame(Inquiry):
         return sorted(cycles, key=lambda cycle: -cycle["least_edge"])[:_MOST_CYCLES]
 
 
-def _findings(found: Mapping[str, Rows]) -> list[str]:
-    rows = found["table"]
+def _findings(found: Mapping[str, Rows]) -> list[Finding]:
+    rows, cycles = found["table"], found["cycles"]
     picks = sorted((row for row in rows if row["share"] > _PICKED), key=lambda row: -row["share"])
     if picks[0]["low"] > 1 - _PICKED:
-        findings = [
-            f"Everyone should pick {picks[0]['entrant']}: no other choice does as well against it."
-        ]
+        mix = Finding("mix", [picks[0]["entrant"]], verdict="one")
     elif all(row["low"] < _PICKED for row in rows):
-        possible = listed(row["entrant"] for row in rows if row["high"] > _PICKED)
-        findings = [f"These games do not settle the mix: it may lie anywhere among {possible}."]
+        mix = Finding("mix", [r["entrant"] for r in rows if r["high"] > _PICKED], verdict="unsure")
     else:
-        shares = (
-            f"{r['entrant']} {r['share']:.0%} ({r['low']:.0%} to {r['high']:.0%})" for r in picks
-        )
-        findings = [f"Players who counter each other settle on {listed(shares)}."]
-    tiers = [
-        listed(row["entrant"] for row in own)
-        for _, own in itertools.groupby(rows, lambda row: row["tier"])
-    ]
-    if len(tiers) == 1:
-        findings.append("All are in one tier: no split of the overall rates is sure.")
-    else:
-        findings.append(f"The tiers, best first: {'; '.join(tiers)}.")
-    if found["dominated"]:
-        firsts = {
-            row["entrant"]: row["by"]
-            for row in sorted(found["dominated"], key=lambda row: row["least_gap"])
-        }
-        pairs = listed(f"{worse} (by {better})" for worse, better in firsts.items())
-        findings.append(f"Dominated, so that another does better against every opponent: {pairs}.")
-    for cycle in found["cycles"][:1]:
-        more = f" There are {len(found['cycles']):,} such cycles." * (len(found["cycles"]) > 1)
-        circle = "{first} beats {second}, which beats {third}, which beats {first}".format(**cycle)
-        findings.append(f"A cycle: {circle}.{more}")
+        mix = Finding("mix", [(row["entrant"], *estimate_in(row, "share")) for row in picks])
+    by_tier = itertools.groupby(rows, lambda row: row["tier"])
+    tiers = [[row["entrant"] for row in own] for _, own in by_tier]
+    findings = [mix, Finding("tiers", tiers, verdict="" if tiers[1:] else "one")]
+    if clearest_last := sorted(found["dominated"], key=lambda row: row["least_gap"]):
+        betters = {row["entrant"]: row["by"] for row in clearest_last}
+        findings.append(Finding("dominated", list(betters.items())))
+    if cycles:
+        circle = [cycles[0][place] for place in ("first", "second", "third")]
+        verdict, facts = "" if cycles[1:] else "one", {"cycles": len(cycles)}
+        findings.append(Finding("cycle", circle, None, verdict, facts))
     return findings

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dicesim.errors import InputError, quoted
 from dicesim.files.writing import explained, replace_together
-from dicesim.studies.plan.options import FilePath
+from dicesim.verbs.designing import NewOptions
 
 # By the name of its template. `$module` is the game's name, as Python would have it.
 _FILES = {
@@ -19,26 +19,16 @@ _FILES = {
 }
 
 
-def new(name: FilePath) -> Path:
-    """Make a folder with a small working game, its cards, an experiment and a test.
-
-    Args:
-        name: The folder, whose own name becomes the game's. It must be new or empty.
-
-    Returns:
-        The game's file.
-
-    >>> new("goblins").name
-    'goblins.py'
-    """
-    folder = Path(name).expanduser()
+def new_game(options: NewOptions) -> Path:
+    folder = Path(options.name).expanduser()
     if not re.fullmatch(r"[^\W\d_][\w -]{0,39}", folder.name) or folder.name.endswith(" "):
         raise InputError(
             f"{quoted(folder.name)} cannot name a game. Start with a letter, and use up to 40 "
             "letters, digits, - and _, as in: dicesim new goblin-market"
         )
     words = {"name": folder.name, "module": re.sub("[ -]", "_", folder.name.lower())}
-    words["module"] += "_game" * _is_taken(words["module"])
+    if _is_taken(words["module"]):
+        words["module"] += "_game"
     templates = resources.files("dicesim.studies") / "starter"
     texts = {
         _filled(file, words): _filled((templates / template).read_text("utf-8"), words)

@@ -9,12 +9,13 @@ import pandas as pd
 from dicesim.engine.game import loading
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
-from dicesim.games import GameOption, find_game
+from dicesim.games import find_game
 from dicesim.studies.plan.cells import unused_notes
-from dicesim.studies.plan.options import Count, FilePath, RulesOption, SetOption
+from dicesim.studies.plan.option_values import changes_from
 from dicesim.studies.plan.request import rules_of
+from dicesim.studies.results.notes import warn_of
 from dicesim.studies.results.result import Tables
-from dicesim.studies.run.driver import warn_of
+from dicesim.verbs.playing import OddsOptions
 from dicesim.views.formats import screen
 from dicesim.views.tables import blocks
 
@@ -43,27 +44,10 @@ class Odds(Tables):
         return f"{heading}\n\n{body}"
 
 
-def odds(
-    game: GameOption,
-    entrant: FilePath,
-    *,
-    dice: Iterable[Count] | str | None = None,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-) -> Odds:
-    """The exact chance of each thing that an entrant can roll. Each game's page has the columns.
-
-    Args:
-        game: A name from `list_games`, the path of a Python file, or a `Game`.
-        entrant: Its name, or its file.
-        dice: The numbers that a first attempt shows.
-
-    >>> odds("dice-throne", "barbarian").table["in_1"].iloc[0].item()
-    0.5
-    """
-    found = find_game(game)
+def odds_of(options: OddsOptions) -> Odds:
+    found, entrant, dice = find_game(options.game), options.entrant, options.dice
     if found.odds is None:
-        advice = " For a fight, try: combat --exact" * bool(found.combat)
+        advice = " For a fight, try: combat --exact" if found.combat else ""
         raise InputError(f"odds does not apply to {found.name}.{advice}")
     listed = dice.split(",") if isinstance(dice, str) else dice
     if listed is not None and not isinstance(listed, Iterable):
@@ -71,13 +55,13 @@ def odds(
     shown = (
         None if listed is None else [parse_count(die, "a die", 1, _HIGHEST_FACE) for die in listed]
     )
-    resolved = rules_of(found, rules, set)
+    resolved = rules_of(found, changes_from(options.rules, options.set))
     with loading.explained():
         rows = found.odds(resolved, str(entrant), shown)
     notes = []
     with contextlib.suppress(InputError), loading.explained():  # It may not be seated like this.
         notes = unused_notes([found.line_up(resolved, [str(entrant)] * found.seats[0]).unused])
-    warn_of(notes, stacklevel=3)
+    warn_of(notes)
     start = f", from {' '.join(map(str, shown))}" if shown else ""
     request = {"kind": "odds", "game": found.name, "entrant": str(entrant), "dice": shown}
     heading = f"{found.title}: what can {entrant} roll{start}?\n"

@@ -6,84 +6,70 @@ from typing import Any, NamedTuple
 from dicesim.bots.choosing import ready_bots, why_no_search
 from dicesim.errors import InputError
 from dicesim.files.toml import dotted
-from dicesim.games import GameOption
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.plan import options
-from dicesim.studies.plan.knobs import knobs_of
-from dicesim.studies.plan.options import Bots, Count, Names, RulesOption, SetOption
-from dicesim.studies.results.claims import FLIPS, HOLDS, UNSURE, Balance, Key
-from dicesim.studies.results.findings import Findings, Rows, columns
-from dicesim.studies.results.rows import Level
+from dicesim.studies.figures.rows import Level
+from dicesim.studies.plan import option_values
+from dicesim.studies.results.claims import FLIPS, HOLDS, UNSURE, Balance, Claim, gap_row
+from dicesim.studies.results.findings import Finding, Rows, columns
+from dicesim.studies.results.view import Shape, View
+from dicesim.studies.run.balance_study import BalanceStudy, Found, skipping
 from dicesim.studies.run.budget import Work, rounded
-from dicesim.studies.run.inquiry import Inquiry, inquire, skipping
-from dicesim.studies.run.ledger import Variant
+from dicesim.studies.run.variants import Variant
+from dicesim.verbs.balancing import RobustnessOptions
+from dicesim.views.tables.table import EDGE, Measure
 from dicesim.views.text.settings import setting
-from dicesim.views.text.words import counted, listed
 
 _FEWEST_GAMES, _FEWEST_OF_A_SLOW_BOT = 200, 24
 _SLOPPY, _SEARCH = "sloppy:0.2", "search:100"
 _TOO_SLOW = 2  # times the allowance, for a bot's fewest games
-_MOST_FINDINGS = 24
+_MOST_FINDINGS, _MOST_FLIPS_TOLD = 24, 4
 
 
-def robustness(
-    game: GameOption,
-    *,
-    rivals: Bots | None = None,
-    change: SetOption | None = None,
-    kind: str | None = None,
-    entrants: Names | None = None,
-    players: Count | None = None,
-    bots: Bots | None = None,
-    games: Count | None = None,
-    precision: float | str | None = None,
-    budget: float | str | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    seating: str = "rotate",
-    threads: Count | None = None,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-) -> Findings:
-    """Play the table again under each bot and each open point, and see which findings hold.
-
-    The other options are those of `sensitivity`.
-
-    Args:
-        game: A name from `list_games`, the path of a Python file, or a `Game`.
-        rivals: The other bots to play it with, or "none". Default: the game's own, `random`,
-            `sloppy` and `search:100`.
-        change: More readings to try, each on its own: a dict, or texts as in `set`.
-
-    >>> found = robustness("dice-wars", rivals="random", entrants="sustain,aggro", games=5000)
-    >>> found.table["flips_under"][0].split(", ")[0]
-    'bots=random'
-    """
-    return inquire(Robustness, locals())
+_GAP = {"gap": Measure(EDGE, "")}
+_VIEW = View(
+    question="does the verdict survive other bots and readings?",
+    tables={
+        "table": Shape(["finding"], _GAP),
+        "trials": Shape(("finding", "trial"), _GAP, internal=("claim", "bot")),
+        "gaps": Shape(("entrant", "opponent"), _GAP),
+        "skipped": Shape(("trial", "reason")),
+    },
+    sentences={
+        "nothing": "These games show nothing for sure, so nothing is tested: raise {option}.",
+        "count": "Of {findings:count.finding}, under "
+        "{trials:count.other bot or reading.other bots and readings}: "
+        "holds {holds}, flips {flips}, unsure {unsure}.",
+        f"claim.{FLIPS}": "That {subject[0]} flips under {trials:listed}.",
+        f"claim.{HOLDS}": "It holds throughout that {subject:listed}.",
+        f"claim.{UNSURE}": "The unsure ones are too close to call under {trials:listed}.",
+    },
+    plot="study_plots:robustness",
+    each="trial",
+    remark="Gap: from fair, with the bots and rules as given. Slow bots play fewer games.",
+    guarded=["gaps"],
+    asked=("entrants", "trials"),
+)
 
 
 class _Trial(NamedTuple):
     name: str
     changes: Mapping[str, Any]
     options: Mapping[str, Any]
+    bot: str = ""  # if it tries one, and no reading
 
 
-class Robustness(Inquiry):
-    name, own_options = "robustness", ("rivals", "change")
-    tables = ("table", "trials", "gaps", "skipped")
+class Robustness(BalanceStudy[RobustnessOptions]):
+    name, view = "robustness", _VIEW
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        super().__init__(given)
-        if self.kind == "combat":
+    def prepare(self) -> None:
+        if self.kind.is_a_fight:
             raise self.refusal("a fight has no fair share to judge by. Try sensitivity")
         self._trials: list[_Trial] = []
         self._skipped = Rows()
         self.usual: Balance | None = None  # the table as it stands, which may be handed in
-        self.played: dict[str, Balance] = {}  # by trial
-        layers = options.changes_from(None, self.own["change"])
+        self.played: dict[tuple[str, str], Balance] = {}  # by the trial's name and its bot
+        layers = option_values.changes_from(None, self.options.change)
         asked = [pair for layer in layers for pair in dotted(layer.values)]
         for key, value in asked:
             self.twin({key: value})
@@ -102,33 +88,33 @@ class Robustness(Inquiry):
             )
 
     def _other_bots(self) -> list[_Trial]:
-        given = options.bots_from(self.own["rivals"], "rivals")
+        given = option_values.bots_from(self.options.rivals, "rivals")
         playing = {bot.name for bot in self.request.bots}
         if self.request.is_named_after_bots and len(playing) > 1:
             if given and given != ["none"]:
                 raise InputError("the bots are the entrants here, so there are no rivals to try.")
             return []
         ready = ready_bots(self.game) if self.game.decisions else []
-        usual = [*ready[1:], *[_SLOPPY] * ("greedy" in ready), _SEARCH] if ready else []
+        beginners = [_SLOPPY] if "greedy" in ready else []
+        usual = [*ready[1:], *beginners, _SEARCH] if ready else []
         if not given and (why := why_no_search(self.game)):
             usual.remove(_SEARCH)
             self._skipped.append({"trial": f"bots={_SEARCH}", "reason": why})
             self.notes.append(why)
-        seats: dict[str, Any] = (
-            {"players": len(self.request.entrants), "entrants": None} if self.game.all_alike else {}
-        )
+        seats = self.seated(self.request.entrants) if self.game.all_alike else {}
         trials = []
         for bot in [] if given == ["none"] else given or usual:
-            request = self.variant(bots=[bot], **seats).request
-            self.notes += request.bots[0].notes
-            if {request.bots[0].name} != playing:
-                trials.append(_Trial(f"bots={request.bots[0].name}", {}, {"bots": [bot], **seats}))
+            rival = self.variant(bots=[bot], **seats).request.bots[0]
+            self.notes += rival.notes
+            if {rival.name} != playing:
+                trials.append(
+                    _Trial(f"bots={rival.name}", {}, {"bots": [bot], **seats}, rival.name)
+                )
         return trials
 
     def _readings(self) -> list[tuple[str, Any]]:
         """A game that marks no open point has each of its options tried."""
-        with self.study.files.in_use():
-            knobs = knobs_of(self.request)
+        knobs = self.knobs()
         marked = [(knob.key, value) for knob in knobs if knob.is_open for value in knob.others]
         now = {knob.key.casefold(): knob.value for knob in knobs}
         marked += [
@@ -140,11 +126,11 @@ class Robustness(Inquiry):
         choices = [knob for knob in knobs if knob.is_usual and isinstance(knob.value, bool | str)]
         return marked or [(knob.key, value) for knob in choices for value in knob.others]
 
-    def find(self) -> tuple[dict[str, Rows], list[str]]:
+    def find(self) -> Found:
         cells, own_cost = self.base.cells, self.cost_of(self.request.bots)
         bots = {t.name: self.variant(**t.options) for t in self._trials if t.options}
         costs = {name: self.cost_of(variant.request.bots) for name, variant in bots.items()}
-        for name, cost in list(costs.items()) if not self.own["rivals"] else ():
+        for name, cost in list(costs.items()) if not self.options.rivals else ():
             least = cost * _FEWEST_OF_A_SLOW_BOT * len(cells)
             if cost > own_cost and least > _TOO_SLOW * self.allowance:
                 self._trials = [trial for trial in self._trials if trial.name != name]
@@ -173,21 +159,22 @@ class Robustness(Inquiry):
             fewest = min(games, _FEWEST_OF_A_SLOW_BOT)
             count = rounded(max(games * share, fewest), cells[0].rotation) if share else games
             played = self._play(self.variant(trial.changes, **trial.options), count)
-            self.played[trial.name] = played
+            self.played[trial.name, trial.bot] = played
             shown = played.gaps(Level(self.confidence))
             sure = played.gaps(Level(level, strict=True))
             every += [
                 {"finding": claim.text, "trial": trial.name, "games": count}
-                | columns("gap", claim.oriented(shown[claim.key]), main=True)
-                | {"verdict": claim.verdict(sure[claim.key])}
+                | columns("gap", claim.oriented(shown[claim.key]))
+                | {"verdict": claim.verdict(sure[claim.key]), "claim": claim.code, "bot": trial.bot}
                 for claim in claims
                 if claim.key in sure
             ]
         gaps = usual.gaps(Level(self.confidence))
-        rows = [_row(claim.text, claim.oriented(gaps[claim.key]), every) for claim in claims]
+        under = {claim.text: _trials_by_verdict(claim, every) for claim in claims}
+        rows = [_row(claim, gaps[claim.key], under[claim.text]) for claim in claims]
         rows.sort(key=lambda row: (FLIPS, UNSURE, HOLDS).index(row["verdict"]))
-        nothing = f"These games show nothing for sure, so nothing is tested: {self.more_games}."
-        findings = _findings(rows, len(self._trials)) if rows else [nothing]
+        nothing = Finding("nothing", facts=self.more_games)
+        findings = _findings(rows, under, len(self._trials)) if rows else [nothing]
         measured = [gap_row(key, gap) for key, gap in gaps.items()]
         return {
             "table": rows,
@@ -197,26 +184,21 @@ class Robustness(Inquiry):
         }, findings
 
     def _play(self, variant: Variant, games: int) -> Balance:
-        ((_, tallies),) = self.ledger.tallies([variant], games)
+        ((_, tallies),) = self.variants.tallies([variant], games)
         return Balance(
             self.kind, self.subjects, variant.labels, tallies, self.request.seating == "fixed"
         )
 
 
-def gap_row(key: Key, gap: Estimate) -> dict[str, Any]:
-    """Unlike the findings, these rows are the same whatever the dice show."""
-    entrant, opponent = (*(key or ["the players"]), "")[:2]
-    return {"entrant": entrant, "opponent": opponent, **columns("gap", gap, main=True)}
+def _trials_by_verdict(claim: Claim, every: Rows) -> dict[str, list[str]]:
+    own = [row for row in every if row["claim"] == claim.code]
+    return {v: [r["trial"] for r in own if r["verdict"] == v] for v in (FLIPS, UNSURE, HOLDS)}
 
 
-def _row(finding: str, gap: Estimate, every: Rows) -> dict[str, Any]:
-    under = {
-        v: [r["trial"] for r in every if (r["finding"], r["verdict"]) == (finding, v)]
-        for v in (FLIPS, UNSURE, HOLDS)
-    }
+def _row(claim: Claim, gap: Estimate, under: Mapping[str, list[str]]) -> dict[str, Any]:
     return {
-        "finding": finding,
-        **columns("gap", gap, main=True),
+        "finding": claim.text,
+        **columns("gap", claim.oriented(gap)),
         "verdict": next((verdict for verdict in under if under[verdict]), UNSURE),
         "holds": len(under[HOLDS]),
         "flips_under": ", ".join(under[FLIPS]),
@@ -224,21 +206,22 @@ def _row(finding: str, gap: Estimate, every: Rows) -> dict[str, Any]:
     }
 
 
-def _findings(rows: Rows, trials: int) -> list[str]:
+def _findings(
+    rows: Rows, under: Mapping[str, Mapping[str, list[str]]], trials: int
+) -> list[Finding]:
+    """`under` has the trials of each row's finding, by their verdict."""
     own = {
-        verdict: [row for row in rows if row["verdict"] == verdict]
-        for verdict in (HOLDS, FLIPS, UNSURE)
+        v: [row["finding"] for row in rows if row["verdict"] == v] for v in (HOLDS, FLIPS, UNSURE)
     }
-    counts = ", ".join(f"{verdict} {len(own[verdict])}" for verdict in own)
-    tried = counted(trials, "other bot or reading", "other bots and readings")
-    findings = [f"Of {counted(len(rows), 'finding')}, under {tried}: {counts}."]
+    counts = {verdict: len(own[verdict]) for verdict in own}
+    findings = [Finding("count", facts={"findings": len(rows), "trials": trials, **counts})]
     findings += [
-        f"That {row['finding']} flips under {listed(row['flips_under'].split(', '))}."
-        for row in own[FLIPS][:4]
+        Finding("claim", [claim], verdict=FLIPS, facts={"trials": under[claim][FLIPS]})
+        for claim in own[FLIPS][:_MOST_FLIPS_TOLD]
     ]
     if own[HOLDS]:
-        findings.append(f"It holds throughout that {listed(row['finding'] for row in own[HOLDS])}.")
+        findings.append(Finding("claim", own[HOLDS], verdict=HOLDS))
     if own[UNSURE]:
-        names = listed(name for row in own[UNSURE] for name in row["unsure_under"].split(", "))
-        findings.append(f"The unsure ones are too close to call under {names}.")
+        close = [trial for claim in own[UNSURE] for trial in under[claim][UNSURE]]
+        findings.append(Finding("claim", own[UNSURE], verdict=UNSURE, facts={"trials": close}))
     return findings

@@ -5,72 +5,82 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dicesim.engine.play.pairs import PairedTally
-from dicesim.games import GameOption
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.plan import options
-from dicesim.studies.plan.knobs import Knob, knobs_of, picked
-from dicesim.studies.plan.options import Bots, Count, Names, RulesOption, SetOption
+from dicesim.studies.plan import option_values
+from dicesim.studies.plan.knobs import Knob, picked
 from dicesim.studies.results.claims import names_of
 from dicesim.studies.results.differences import Differences
-from dicesim.studies.results.findings import Findings, Rows, columns
-from dicesim.studies.results.tallied import are_alike
+from dicesim.studies.results.findings import Finding, Rows, columns
+from dicesim.studies.results.notes import are_alike
+from dicesim.studies.results.view import IS_RATE, Shape, View
+from dicesim.studies.run.balance_study import BalanceStudy, Found, skipping
 from dicesim.studies.run.budget import Work
-from dicesim.studies.run.inquiry import Inquiry, inquire, skipping
-from dicesim.views.text.settings import as_typed, setting
-from dicesim.views.text.words import in_words, listed
+from dicesim.verbs.balancing import SensitivityOptions
+from dicesim.views.tables.table import AMOUNT, CHANGE, EDGE, Measure
+from dicesim.views.text.settings import as_typed
 
 _ASPECTS = ("win", "seat", "length", "score")
+_AMOUNTS = ("length", "score")
 _IDLE = "no game altered"
 _FEWEST_GAMES = 200
 _LENGTH_OVER_RATE = 2  # For the ranking, 2% of a mean length or score count as a point of win rate.
 
 
-def sensitivity(
-    game: GameOption,
-    *,
-    only: Names | None = None,
-    kind: str | None = None,
-    entrants: Names | None = None,
-    players: Count | None = None,
-    bots: Bots | None = None,
-    exact: bool = False,
-    repeat: Count | None = None,
-    games: Count | None = None,
-    precision: float | str | None = None,
-    budget: float | str | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    seating: str = "rotate",
-    threads: Count | None = None,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-) -> Findings:
-    """Nudge each number by a step and flip each option, on the same dice, and rank the effects.
-
-    The other options are those of `sweep`.
-
-    Args:
-        game: A name from `list_games`, the path of a Python file, or a `Game`.
-        only: The rules to try, as keys or their beginnings, in which * stands for anything.
-        budget: Instead of `games`: how long it may take, such as "10m".
-
-    >>> found = sensitivity("dice-wars", only="max_units", entrants="tempo,aggro", games=2000)
-    >>> sorted(found.table["changed_to"])
-    ['2', '4']
-    """
-    return inquire(Sensitivity, locals())
+_CHANGE = "{subject[0]}={subject[2]} (from {subject[1]}): {size:+{unit}}"
+_VIEW = View(
+    question="which rules matter?",
+    tables={
+        "table": Shape(
+            ("rule", "changed_to"),
+            {
+                "win_effect": Measure(EDGE, ""),
+                "seat_effect": Measure(EDGE, "seat_"),
+                "length_effect": Measure(CHANGE, "length_"),
+                "score_effect": Measure(CHANGE, "score_"),
+            },
+            hidden=["flagged"],
+        ),
+        "effects": Shape(
+            ("rule", "changed_to", "figure", "entrant"),
+            {
+                "before": Measure(AMOUNT, is_by_row=True),
+                "difference": Measure(CHANGE, "", is_by_row=True),
+            },
+        ),
+        "skipped": Shape(("rule", "changed_to", "reason")),
+    },
+    sentences={
+        "win": f"Win rates move with {_CHANGE} for {{entrant}}.",
+        "win.most": f"Win rates move most with {_CHANGE} for {{entrant}}.",
+        "odds": f"The odds move with {_CHANGE} for {{entrant}}.",
+        "odds.most": f"The odds move most with {_CHANGE} for {{entrant}}.",
+        "seat": f"The first seat's edge moves with {_CHANGE}.",
+        "seat.most": f"The first seat's edge moves most with {_CHANGE}.",
+        "length": f"Length moves with {_CHANGE}.",
+        "length.most": f"Length moves most with {_CHANGE}.",
+        "score": f"Scores move with {_CHANGE} for {{entrant}}.",
+        "score.most": f"Scores move most with {_CHANGE} for {{entrant}}.",
+        "all scores": f"Scores move with {_CHANGE}.",
+        "all scores.most": f"Scores move most with {_CHANGE}.",
+        "count": "{flagged:,} of {changes:,} changes have a clear effect.",
+        "idle": "No game was altered by {subject:listed}.",
+        "skipped": "Not tried: {subject:listed}. The table skipped says why.",
+    },
+    plot="study_plots:sensitivity",
+    each="change",
+    remark="The win effect is that of the entrant that moves most. "
+    "What it moves is corrected for multiple comparisons.",
+    guarded=[
+        "effects"
+    ],  # The main table shows only the largest of several, which may trade places.
+)
 
 
 class _Change(NamedTuple):
     key: str
     old: Any
     new: Any
-
-    def __str__(self) -> str:
-        return f"{setting(self.key, self.new)} (from {as_typed(self.old)})"
 
 
 class _Effect(NamedTuple):
@@ -82,14 +92,12 @@ class _Effect(NamedTuple):
     sure: float  # its least size that allows for the whole table, as a win rate; or 0
 
 
-class Sensitivity(Inquiry):
-    name, own_options, tables = "sensitivity", ("only",), ("table", "effects", "skipped")
+class Sensitivity(BalanceStudy[SensitivityOptions]):
+    name, view = "sensitivity", _VIEW
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        super().__init__(given)
-        with self.study.files.in_use():
-            knobs = knobs_of(self.request)
-        only = self.asked["only"] = options.names_from(self.own["only"], "only")
+    def prepare(self) -> None:
+        knobs = self.knobs()
+        only = self.asked["only"] = option_values.names_from(self.options.only, "only")
         self._changes: list[_Change] = []
         self._labels, self._skipped = [], Rows()
         for knob in _chosen(knobs, only):
@@ -107,7 +115,7 @@ class Sensitivity(Inquiry):
             own = knobs[-1].key.split(".")[:2]
             self.notes.append(f"the entrants' own numbers are left out. Try --only {'.'.join(own)}")
 
-    def find(self) -> tuple[dict[str, Rows], list[str]]:
+    def find(self) -> Found:
         times = len(self.base.cells) * (len(self._changes) + 2 + len(_ASPECTS))
         work = Work(self.base.cells, times, self.cost_of(self.request.bots))
         games, everyone = self.settle([work], _FEWEST_GAMES), range(len(self._changes))
@@ -120,8 +128,8 @@ class Sensitivity(Inquiry):
         rows = [self._row(k, effects[k], idle[k]) for k in order]
         every = [
             {**self._keys(k), "figure": e.aspect, "entrant": e.subject, "before": e.before}
-            | columns("difference", e.gap, main=True)
-            | {"flagged": e.sure > 0}
+            | columns("difference", e.gap)
+            | {"flagged": e.sure > 0, IS_RATE: e.aspect not in _AMOUNTS}
             for k in order
             for e in effects[k]
         ]
@@ -133,7 +141,7 @@ class Sensitivity(Inquiry):
             return self.twin({change.key: change.new}).cells
 
         makers = [functools.partial(cells, self._changes[number]) for number in numbers]
-        return self.ledger.twins(self.base, makers, span)
+        return self.variants.twins(self.base, makers, span)
 
     def _measure_again(self, effects: list[list[_Effect]]) -> dict[str, int]:
         """The change that moves each aspect most. The largest of many effects is too large, so
@@ -148,7 +156,7 @@ class Sensitivity(Inquiry):
             if max(sizes):
                 tops[aspect] = sizes.index(max(sizes))
         numbers = sorted(set(tops.values()))
-        fresh = self._twins(numbers, range(self.games, 2 * self.games)) if numbers else []
+        fresh = self._twins(numbers, range(self.games, 2 * self.games))
         for number, tallies in zip(numbers, fresh, strict=True):
             flagged = {effect.aspect for effect in effects[number] if effect.sure}
             effects[number] = self._effects(number, tallies, flagged)
@@ -163,7 +171,7 @@ class Sensitivity(Inquiry):
         pairs = differences.pairs(self.subjects, level)
         for name, (old, new) in zip(names_of([old for old, _ in pairs]), pairs, strict=True):
             figures.append(("win", name, old.main[1], new.main[1]))
-        if self.kind != "combat":
+        if not self.kind.is_a_fight:
             ((old, new),) = differences.pairs("summary", level)
             for aspect, column in (("seat", "first_seat_edge"), ("length", "mean_length")):
                 is_told = aspect == "seat" and self.subjects == "seats" and len(pairs) == 2
@@ -184,9 +192,9 @@ class Sensitivity(Inquiry):
                 differences.gap(before, after, intervals.jointly(level, n)) for n in claims
             )
             value = before.estimate.value
-            scale = _LENGTH_OVER_RATE * (abs(value) or 1) if aspect in ("length", "score") else 1
+            scale = _LENGTH_OVER_RATE * (abs(value) or 1) if aspect in _AMOUNTS else 1
             sure = max(whole.low, -whole.high, 0) / scale
-            effects.append(_Effect(aspect, name, value, plain, among, sure * (sure > 1e-12)))
+            effects.append(_Effect(aspect, name, value, plain, among, sure if sure > 1e-12 else 0))
         return effects
 
     def _keys(self, number: int) -> dict[str, str]:
@@ -197,7 +205,8 @@ class Sensitivity(Inquiry):
         row: dict[str, Any] = {**self._keys(number), "entrant": _largest(effects, "win")[0].subject}
         for aspect in _ASPECTS:
             for effect in _largest(effects, aspect):
-                row |= columns(f"{aspect}_effect", effect.among_subjects, main=aspect == "win")
+                bounds = "" if aspect == "win" else f"{aspect}_"
+                row |= columns(f"{aspect}_effect", effect.among_subjects, bounds)
         flagged = [
             aspect for aspect in _ASPECTS if any(e.sure for e in effects if e.aspect == aspect)
         ]
@@ -206,35 +215,28 @@ class Sensitivity(Inquiry):
 
     def _findings(
         self, effects: Sequence[Sequence[_Effect]], tops: Mapping[str, int], rows: Rows
-    ) -> list[str]:
-        unit, findings = self.study.tallied.about.length_unit, []
+    ) -> list[Finding]:
+        findings = []
         for aspect, number in tops.items():
             (top,) = _largest(effects[number], aspect)
             if not top.sure:
                 continue
             others = (own for k, own in enumerate(effects) if k != number)
             rivals = [_size(effect) for own in others for effect in _largest(own, aspect)]
-            most = " most" if intervals.exceeds_all(_size(top), rivals) else ""
-            what, whose, scale = {
-                "win": ("Win rates move", f" for {top.subject}", "points"),
-                "seat": ("The first seat's edge moves", "", "points"),
-                "length": ("Length moves", "", unit),
-                "score": ("Scores move", f" for {top.subject}" * bool(top.subject), ""),
-            }[aspect]
-            what = "The odds move" if self.kind == "combat" else what
-            findings.append(
-                f"{what}{most} with {self._changes[number]}: "
-                f"{in_words(top.among_subjects, scale, signed=True)}{whose}."
-            )
-        flagged = sum(row["flagged"] for row in rows)
-        findings.append(f"{flagged:,} of {len(rows):,} changes have a clear effect.")
+            verdict = "most" if intervals.exceeds_all(_size(top), rivals) else ""
+            kind = "odds" if self.kind.is_a_fight else aspect
+            kind = "all scores" if aspect == "score" and not top.subject else kind
+            unit = {"length": self.answer.about.length_unit, "score": ""}.get(aspect, "points")
+            change, facts = self._keys(number).values(), {"entrant": top.subject, "unit": unit}
+            findings.append(Finding(kind, list(change), top.among_subjects, verdict, facts))
+        counts = {"flagged": sum(row["flagged"] for row in rows), "changes": len(rows)}
+        findings.append(Finding("count", facts=counts))
         busy = {row["rule"] for row in rows if row["moves"] != _IDLE}
-        if idle := listed(row["rule"] for row in rows if row["rule"] not in busy):
-            findings.append(f"No game was altered by {idle}.")
-        if untried := listed(
-            r["rule"] for r in self._skipped if all(r["rule"] != c.key for c in self._changes)
-        ):
-            findings.append(f"Not tried: {untried}. The table skipped says why.")
+        tried = {change.key for change in self._changes}
+        if idle := [row["rule"] for row in rows if row["rule"] not in busy]:
+            findings.append(Finding("idle", idle))
+        if untried := [row["rule"] for row in self._skipped if row["rule"] not in tried]:
+            findings.append(Finding("skipped", untried))
         return findings
 
 

@@ -1,52 +1,57 @@
-"""How do the results move as rules are varied?"""
+"""Who wins, at one point or all over a grid of rules? The answer is the tallies themselves."""
 
-from dicesim.games import GameOption
-from dicesim.studies.plan.grid import VaryOption
-from dicesim.studies.plan.options import Bots, Count, FilePath, Names, RulesOption, SetOption
-from dicesim.studies.results.result import Result
-from dicesim.studies.run.driver import run_study
+import dataclasses
+from typing import Any, ClassVar
+
+from dicesim.studies.kinds import COMBAT, MATCHUPS, SIMULATE, Kind
+from dicesim.studies.plan.grid import grid_from
+from dicesim.studies.run import game_log
+from dicesim.studies.run.layout import Layout
+from dicesim.studies.run.ledger import Chunk, Ledger
+from dicesim.studies.run.playing import Goals
+from dicesim.studies.run.question import Question
 
 
-def sweep(
-    game: GameOption,
-    *,
-    vary: VaryOption,
-    kind: str | None = None,
-    entrants: Names | None = None,
-    players: Count | None = None,
-    bots: Bots | None = None,
-    exact: bool = False,
-    repeat: Count | None = None,
-    games: Count | None = None,
-    precision: float | str | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    seating: str = "rotate",
-    keep_games: bool | FilePath = False,
-    threads: Count | None = None,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-    debug: bool = False,
-) -> Result:
-    """Play every point of a grid of rules, all on the same dice.
+class Sweep(Question[Any]):
+    name, can_add_games = "sweep", True
+    kind: ClassVar[Kind | None] = None  # Default: as the options say.
 
-    Every table has a leading column for each varied key. The other options are those of
-    `simulate`.
+    def __init__(self, options: Any, file: str | None = None) -> None:
+        super().__init__(options, file)
+        vary = getattr(options, "vary", None)
+        grid = None if vary is None else grid_from(vary)
+        if hasattr(options, "attacker"):
+            sides = [str(options.attacker), str(options.defender)]
+            self.setup = dataclasses.replace(self.setup, entrants=sides)
+        self.layout = Layout(self.setup, self.kind, grid, file)
+        self.answer = self.layout.answer
 
-    Args:
-        game: A name from `list_games`, the path of a Python file, or a `Game`.
-        vary: A dict from keys to lists, or texts such as `"KEY=A,B,C"` and `"KEY=LOW:HIGH:STEP"`.
-            A key is a rule, `players` or `bots`.
-        kind: `simulate`, `matchups` or `combat`. Default: `matchups` where the entrants differ
-            and can be paired, else `simulate`. For `combat`, the entrants are its two sides.
-        exact: For `combat`, work the odds out.
-        repeat: For `combat`, the most exchanges, in a game that has them.
+    def play(self, ledger: Ledger) -> None:
+        request, points = self.layout.requests[0], self.answer.points
+        keys = game_log.as_columns([point.keys for point in points])
+        labels = [each for point in points for each in point.labels]
+        with game_log.keeping(self.keep_games, request, labels) as log:
 
-    >>> result = sweep("dice-wars", vary={"max_units": [2, 3]}, entrants="tempo,aggro", games=100)
-    >>> result.overall[["max_units", "entrant"]].values.tolist()
-    [[2, 'tempo'], [2, 'aggro'], [3, 'tempo'], [3, 'aggro']]
-    """
-    given = dict(locals())
-    return run_study(given.pop("kind"), given)
+            def listen(chunk: Chunk) -> None:
+                if log:
+                    log.add(chunk.indices, (chunk.task.cell, keys[chunk.task.tag[0]], chunk.kept))
+
+            playing = self.layout.playing(ledger, listen, keep=bool(log))
+            playing.finish(request, self.layout.widest_margin)
+        self._games = log.table if log else None
+        self.layout.finish()
+
+    def add_games(self, ledger: Ledger, goals: Goals) -> None:
+        self.layout.playing(ledger).play_to(goals)
+
+
+class Simulate(Sweep):
+    name, kind = "simulate", SIMULATE
+
+
+class Matchups(Sweep):
+    name, kind = "matchups", MATCHUPS
+
+
+class Combat(Sweep):
+    name, kind = "combat", COMBAT

@@ -9,7 +9,8 @@ from dicesim.batch.diff import Compared, figures_block
 from dicesim.batch.gate.drift import Place, Twins
 from dicesim.engine.play.cell import Cell
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.results.rows import Figure
+from dicesim.studies.figures.rows import Figure
+from dicesim.views.tables.table import AMOUNT
 from tests.conftest import FOUR_COUNTRIES
 
 
@@ -66,7 +67,7 @@ def test_a_folder_that_is_not_there_is_refused(duels):
 
 def test_a_negative_mean_that_triples_comes_before_one_that_gains_a_tenth():
     def twins(column, *values):
-        old, new = (Figure(Estimate(value, value, value), 0, ()) for value in values)
+        old, new = (Figure(Estimate(value, value, value), 0, (), unit=AMOUNT) for value in values)
         return Twins(Place("summary", (), column), 0, old, new)
 
     moved = [twins("mean_length", 10, 11), twins("mean_net_damage", -1, -3)]

@@ -21,7 +21,7 @@ from tests.processes import python
 
 RUN = [sys.executable, "-m", "dicesim", "run", "experiments", "--threads", "1"]
 SAVING_SOON = (
-    "from dicesim.batch import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.1\n"
+    "from dicesim.batch.store import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.1\n"
     "from dicesim.cli.main import main; main()"
 )
 CHECKPOINT = Path("results/.checkpoints/duels/tallies.json")
@@ -127,7 +127,7 @@ def test_changed_game_code_never_reuses_old_tallies(write, tmp_path, contents):
 def test_a_damaged_checkpoint_is_not_trusted(duels, contents):
     dicesim.run(duels())
     before = contents()
-    CHECKPOINT.write_text(CHECKPOINT.read_text().replace('"wins": [', '"wins": [1'))
+    CHECKPOINT.write_text(CHECKPOINT.read_text().replace("], [", "], [1"))
     dicesim.run(duels())
     assert contents() == before
 
@@ -139,18 +139,21 @@ def test_an_interrupted_run_resumes_to_the_same_bytes(
 ):
     file = duels("[vary]\nrerolls = [0, 1]", ("games = 4_000", effort))
     dicesim.run(file, out="unbroken")
-    whole, left = len(played), iter(range(chunks - 1, -1, -1))
+    whole, left, note = len(played), iter(range(chunks - 1, -1, -1)), checkpoint.Checkpoint.note
 
-    def interrupt(*_):
+    def interrupt(*noted):
+        note(*noted)
         if next(left) == 0:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint.Checkpoint, "save_if_due", interrupt)
+        patch.setattr(checkpoint.Checkpoint, "note", interrupt)
         with pytest.raises(KeyboardInterrupt):
             dicesim.run(file)
     assert contents() == {}
-    saved = sum(t["games"] for t in json.loads(CHECKPOINT.read_text().partition("\n")[2]).values())
+    saved = sum(
+        int(n) for t in json.loads(CHECKPOINT.read_text().partition("\n")[2]).values() for n in t
+    )
     assert 0 < saved < whole
     dicesim.run(file)
     assert contents() == contents("unbroken")

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import dicesim
-from dicesim.studies.results.game_tables import table_names
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 STUDIES = Path(__file__).parent / "format-1-studies"
@@ -27,7 +26,7 @@ def test_every_table_and_the_plot_come_back_with_no_data_file(write, four_countr
     ran = dicesim.run(write("own.toml", text))["own"]
     Path(four_countries).unlink()
     loaded = dicesim.load("results/own")
-    for name in table_names(ran.request["kind"]):
+    for name in ran._answer.table_names:
         pd.testing.assert_frame_equal(getattr(loaded, name), getattr(ran, name), check_exact=True)
     assert (str(loaded), loaded.request, loaded.digest) == (str(ran), ran.request, ran.digest)
     assert loaded.plot().get_title("left") == ran.plot().get_title("left") != ""
@@ -41,7 +40,7 @@ def test_results_stored_in_format_1_still_open(folder):
     expected = pd.read_csv(folder / "table.csv", keep_default_na=False)
     columns = [c for c in expected if c not in result.request.get("vary", ())]
     pd.testing.assert_frame_equal(result.table[columns], expected[columns], check_dtype=False)
-    assert all(result.to_text(name) for name in table_names(result.request["kind"]))
+    assert all(result.to_text(name) for name in result._answer.table_names)
     assert result.plot().get_title("left")
 
 
@@ -85,7 +84,8 @@ def test_studies_stored_in_format_1_open_whole(folder):
     result, stored = dicesim.load(folder), json.loads((folder / "run.json").read_text("utf-8"))
     assert result.findings == stored["findings"]
     for name, rows in stored["tables"].items():
-        assert (len(getattr(result, name)), bool(result.to_text(name))) == (len(rows), True)
+        assert json.loads(result.to_json(name))["table"] == rows
+        assert result.to_text(name)
     assert result.plot().get_title("left")
 
 
@@ -95,3 +95,22 @@ def test_a_robustness_that_was_stored_without_its_gaps_gets_them_from_its_findin
     assert len(gaps) == len(said)
     assert gaps["gap"]["sustain", ""] == said["gap"]["sustain is too strong"]
     assert gaps["low"]["aggro", "sustain"] == -said["high"]["sustain beats aggro"]
+
+
+@pytest.mark.parametrize("folder", sorted(STUDIES.iterdir()), ids=lambda folder: folder.name)
+def test_the_rows_of_an_old_study_get_the_facts_that_a_new_one_has(folder, pytestconfig):
+    """The project's own results hold the same studies, of the same games."""
+    old, new = (
+        dicesim.load(f)._answer for f in (folder, pytestconfig.rootpath / "results" / folder.name)
+    )
+    for name, shape in new.view.tables.items():
+        facts = [
+            {
+                tuple(row.get(key) for key in shape.keys): [
+                    row.get(fact) for fact in (*shape.internal, "is_rate")
+                ]
+                for row in answer.tables[name]
+            }
+            for answer in (old, new)
+        ]
+        assert facts[0] == facts[1]

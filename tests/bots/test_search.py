@@ -11,9 +11,9 @@ from dicesim.engine.kernel.python_proxies import as_data
 from dicesim.games import find_game
 from dicesim.stats import intervals
 from dicesim.studies.plan.cells import table_of
-from dicesim.studies.plan.request import make_request
 from dicesim.studies.verify.positions import copy_of, positions_in, stream
 from tests.kit.race import race
+from tests.requests import request_for
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -39,7 +39,7 @@ def test_in_pig_five_thousand_playouts_are_not_shown_to_win_under_51():
 
 
 def moves_before_and_after_a_redeal(game, hide):
-    request = make_request("simulate", game, bots="search:60")
+    request = request_for("simulate", game, bots="search:60")
     cell = table_of(request, [0, 1])
     choose = cell.plain_bot(cell.bots[0])
     for number, at in enumerate(p for index in range(2) for p in positions_in(cell, index)):

@@ -7,8 +7,7 @@ import pytest
 
 import dicesim
 from dicesim.engine.play.runner import Job, Threads, play_all
-from dicesim.studies.plan.cells import cells_of
-from dicesim.studies.plan.request import make_request
+from tests.requests import cells_of, request_for
 
 STUDIES = {
     "duel": lambda **o: dicesim.simulate("dice-wars", entrants="control,aggro", **o),
@@ -40,7 +39,7 @@ def test_exactly_the_games_asked_for_give_one_table_on_any_threads(study, games)
 @pytest.mark.parametrize("name", CELLS)
 def test_some_games_and_then_more_equal_all_at_once(name):
     kind, game, entrants = CELLS[name]
-    (cell,) = cells_of(make_request(kind, game, entrants=entrants))
+    (cell,) = cells_of(request_for(kind, game, entrants=entrants))
     parts = cell.play(range(1_033, 2_500)).tally.plus(cell.play(range(1_033)).tally)
     whole = cell.play(range(2_500)).tally
     assert whole.games == 2_500

@@ -12,8 +12,7 @@ import dicesim
 from dicesim.engine.rules.data_tables import bounds_of
 from dicesim.engine.rules.model import Rules
 from dicesim.games import find_game
-from dicesim.studies.plan.cells import cells_of
-from dicesim.studies.plan.request import make_request
+from tests.requests import cells_of, request_for
 
 
 def rules_for(game, **narrowed):
@@ -38,7 +37,7 @@ def _choices(model, prefix=""):
 
 def assert_all_builds_agree(game, *, plainly=2, **options):
     """The fast build, the bounds-checked one and plain Python give the same tallies."""
-    request = make_request("simulate", game, **options)
+    request = request_for("simulate", game, **options)
 
     def compiled(games):
         return cells_of(request)[0].play(games).tally

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 import dicesim
-from dicesim.games import game_names
+from dicesim.games import find_game, game_names
 from dicesim.lab.worker import Worker
-from dicesim.studies.plan.study import Study
+from dicesim.studies.plan.request import Setup
+from dicesim.studies.run.layout import Layout
 from tests.browser import MARKUP
 from tests.conftest import FOUR_COUNTRIES
-from tests.studies.advice.duel import GAME, share
+from tests.studies.balance.duel import GAME, share
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:traitlets")
 
@@ -42,13 +43,13 @@ def test_the_table_ends_at_the_games_of_a_plain_call_with_the_defaults_beside_it
 def test_stale_work_is_dropped_and_estimates_narrow():
     def study_of(changes):
         games = 10**12 if changes.get("rock") == 1 else 5000
-        return Study("matchups", GAME, {"rules": dict(changes), "games": games})
+        return Layout(Setup(game=find_game(GAME), games=games).changed(changes))
 
     shown, begun = [], threading.Event()
     worker = Worker(study_of({}), study_of, 1)
 
     def show(update):
-        shown.append((update.study.requests[0].rules.rock, update.study.tallied.tallies[0].games))
+        shown.append((update.study.requests[0].rules.rock, update.study.answer.tallies[0].games))
         begun.set()
 
     worker.show = show

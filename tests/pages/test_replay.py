@@ -6,7 +6,7 @@ import pytest
 
 import dicesim
 from tests.browser import DESKTOP, MARKUP, PHONE, opened
-from tests.studies.advice.duel import GAME
+from tests.studies.balance.duel import GAME
 
 PIG = Path(__file__).parent.parent.parent / "examples" / "pig.py"
 

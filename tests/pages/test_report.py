@@ -12,7 +12,7 @@ import dicesim
 from dicesim.engine.play.tally import WHOLE_WIN
 from dicesim.studies.results.claims import Balance
 from tests.browser import DESKTOP, MARKUP, PHONE, opened
-from tests.studies.advice.duel import GAME, share
+from tests.studies.balance.duel import GAME, share
 
 ROOT = Path(__file__).parent.parent.parent
 SURE = {"confidence": 0.9999, "rivals": "random,swordsman"}
@@ -22,7 +22,7 @@ UNFAIR = {"rock": 5, "first": 1}
 
 @pytest.fixture
 def duel(write):
-    return shutil.copy(ROOT / "tests/studies/advice/duel.py", "duel.py")
+    return shutil.copy(ROOT / "tests/studies/balance/duel.py", "duel.py")
 
 
 def holds(size, truth):
@@ -56,12 +56,12 @@ def test_a_fair_game_has_no_finding_and_says_how_much_could_hide(write):
 
 def test_among_240_equal_entrants_chance_is_seldom_a_finding():
     """A win rate of 4 in 500 is far out for Wilson's interval, but not for the binomial."""
-    world = dicesim.simulate("dice-world-war", games=500)._drawing.args[0]
+    world = dicesim.simulate("dice-world-war", games=500)._answer
     (labels,), (tally,) = world.points[0].labels, world.tallies
     dice, alarms = np.random.default_rng(0), 0
     for _ in range(40):
         tally.shares[:] = WHOLE_WIN * dice.multinomial(500, [1 / 240] * 240)
-        alarms += bool(Balance("simulate", "table", [labels], [tally]).claims(0.95))
+        alarms += bool(Balance(world.kind, "table", [labels], [tally]).claims(0.95))
     assert alarms <= 6  # At 5%, more would come once in 300 such tests.
 
 

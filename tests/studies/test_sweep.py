@@ -124,7 +124,7 @@ def test_a_file_that_is_edited_during_a_sweep_changes_nothing(write, four_countr
     options = {"vary": "dice=2,3", "set": f"world={four_countries}", "games": 100}
     expected = dicesim.sweep("dice-world-war", **options).digest
     monkeypatch.setattr(
-        "dicesim.studies.run.driver.warn_of", lambda _: [write(four_countries, "gone")]
+        "dicesim.studies.run.question.warn_of", lambda _: [write(four_countries, "gone")]
     )
     assert dicesim.sweep("dice-world-war", **options).digest == expected
 

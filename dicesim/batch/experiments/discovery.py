@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dicesim.studies.plan.options import FilePath, one_or_many
-
-Paths = FilePath | Iterable[FilePath]
+from dicesim.verbs.storing import Paths
 
 
-def each_path(paths: Iterable[Paths]) -> list[Path]:
+def each_path(paths: Paths) -> list[Path]:
     """Paths may be given one by one or in lists."""
-    return [Path(str(path)).expanduser() for given in paths for path in one_or_many(given)]
+    if isinstance(paths, str) or not isinstance(paths, Iterable):
+        return [Path(str(paths)).expanduser()]
+    return [path for given in paths for path in each_path(given)]
 
 
-def files_under(paths: Iterable[Paths]) -> dict[str, bool]:
+def files_under(paths: Paths) -> dict[str, bool]:
     """Each file once, and whether it was named rather than found in a folder."""
     found: dict[Path, tuple[str, bool]] = {}
     for start in each_path(paths):

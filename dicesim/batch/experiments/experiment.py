@@ -1,102 +1,81 @@
-"""Reads an experiment's file into a study that is ready to play."""
+"""Reads an experiment's file into a question that is ready to play."""
 
-import dataclasses
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dicesim.batch.experiments.discovery import Paths, files_under, name_clashes
+from dicesim.batch.experiments import schema
+from dicesim.batch.experiments.discovery import files_under, name_clashes
 from dicesim.batch.experiments.own_paths import with_own_paths
-from dicesim.batch.gate.findings_gate import USUAL_TOLERANCE, targets_of
-from dicesim.batch.gate.tolerances import Tolerances
+from dicesim.batch.experiments.tolerances import Tolerances, tolerances_for
+from dicesim.batch.store.stored import Stored
 from dicesim.bots.choosing import file_in
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.game.names import is_file, look_up
 from dicesim.engine.rules.resolve import Changes, beside
-from dicesim.errors import InputError, quoted, unknown
+from dicesim.errors import InputError
 from dicesim.files.toml import dotted, read_toml
 from dicesim.games import find_game
-from dicesim.studies.plan import options
+from dicesim.studies.kinds import COMBAT, kind_named
 from dicesim.studies.plan.grid import grid_from
-from dicesim.studies.plan.study import Study
-from dicesim.studies.registry import STUDIES
-from dicesim.studies.results.game_tables import table_names
+from dicesim.studies.plan.option_values import Layers, changes_from, names_from, one_or_many
+from dicesim.studies.plan.request import rules_of
 from dicesim.studies.results.targets import Target, targets_from
-from dicesim.studies.run.inquiry import Inquiry
-from dicesim.studies.run.playing import Means
+from dicesim.studies.run.question import Question
+from dicesim.verbs import VERBS
+from dicesim.verbs.declaring import Form, Verb
+from dicesim.verbs.shared import Running
+from dicesim.verbs.storing import Paths, Trying
 
-_OPTIONS = (
-    "entrants",
-    "players",
-    "bots",
-    "games",
-    "precision",
-    "confidence",
-    "seed",
-    "seating",
-    "repeat",
-)
-_TYPES: dict[str, tuple[type | tuple[type, ...], str]] = {
-    **dict.fromkeys(("title", "game", "study", "kind", "rules_file", "out"), (str, "text")),
-    **dict.fromkeys(("show", "plot", "keep_games", "scheduler"), (str, "text")),
-    **dict.fromkeys(("attacker", "defender"), ((str, int, float), "text or a number")),
-    **dict.fromkeys((*_OPTIONS, "threads"), ((str, int, float, list), "a value or a list")),
-    **dict.fromkeys(("only", "rivals", "target", "change"), ((str, list, dict), "text or a list")),
-    "exact": (bool, "true or false"),
-    "rules": (dict, "a table, [rules]. For a file, write rules_file"),
-    "set": ((dict, list), "a table, or a list of KEY=VALUE"),
-    "vary": (dict, "a table, [vary]"),
-    "tolerance": ((str, int, float, dict), "a number, or a table by column"),
-    "expect": ((list, dict), "a list of tables, each under [[expect]]"),
-}
 # A file in a folder that has none of these is a rules file or a deck.
 _TELLTALES = {"title", "game", "kind", "games", "entrants", "vary", "tolerance", "expect"}
-
-
-@dataclass(frozen=True)
-class Trial:
-    """What `check` tries on top of the files."""
-
-    changes: Sequence[Changes] = ()
-    options: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+_KINDS = ("simulate", "matchups", "combat")  # In a file, these are the kinds of a sweep.
 
 
 @dataclass(frozen=True)
 class Experiment:
     file: str
     title: str
-    study: Study
+    question: Question[Any]
     tolerances: Tolerances
     targets: Sequence[Target]
-    data_files: Mapping[str, str]  # a hash of each
-    means: Means
-    show: str
-    plot: str | None
-    keep_games: str | None
-    is_a_trial: bool  # whether it differs from its file
-    inquiry: Inquiry | None = None  # a study of balance, of which `study` is the table as it stands
-    drift: float = USUAL_TOLERANCE  # that `check` accepts in its main figure
+    data_files: Mapping[str, str] = field(default_factory=dict)  # a hash of each
+    show: str = "table"
+    plot: str | None = None
+    is_a_trial: bool = False  # whether it differs from its file
 
     @property
     def name(self) -> str:
         return Path(self.file).stem
 
-    def means_under(self, given: Means) -> Means:
+    @property
+    def stored(self) -> Stored:
+        return Stored(self.question.answer, self.title, self.data_files)
+
+    @property
+    def drawn(self) -> str:
+        """The table whose plot it saves."""
+        return "table" if self.question.answer.is_tallied else self.show
+
+    def running(self, given: Running) -> Running:
         """The command's options win over the file's."""
-        threads = self.means.threads if given.threads is None else given.threads
-        scheduler = given.scheduler or (self.means.scheduler if given.threads is None else None)
-        return Means(threads, scheduler, given.progress)
+        own = self.question.options
+        threads = own.threads if given.threads is None else given.threads
+        scheduler = given.scheduler or (own.scheduler if given.threads is None else None)
+        return Running(threads=threads, scheduler=scheduler, progress=given.progress)
 
 
 def read_experiments(
-    paths: Iterable[Paths], trial: Trial | None = None, stored: Collection[str] = ()
+    paths: Paths, trying: Trying | None = None, stored: Collection[str] = ()
 ) -> list[Experiment]:
     """Every file is checked, and every one that is at fault is named.
 
     A file whose name is among the `stored` results is an experiment, whatever is left in it.
     """
-    trial = trial or Trial()
+    trying = trying or Trying()
+    layers = changes_from(None, trying.set)
+    tried = [Changes({key: value}) for layer in layers for key, value in dotted(layer.values)]
     files, faults = files_under(paths), []
     documents: dict[str, dict[str, Any]] = {}
     for file, is_named in files.items():
@@ -111,7 +90,7 @@ def read_experiments(
     experiments = []
     for file, document in documents.items():
         try:
-            experiments.append(_experiment(file, document, trial))
+            experiments.append(_experiment(file, document, trying, tried))
         except InputError as error:
             faults.append(str(error) if str(error).startswith(f"{file}:") else f"{file}: {error}")
     faults += name_clashes(documents)
@@ -119,9 +98,9 @@ def read_experiments(
         raise InputError("\n".join(faults))
     if not experiments:
         raise InputError("no experiment was found. One is a .toml file that names a game.")
-    for changes in trial.changes:
-        if not any(_reaches(changes, experiment.study.game) for experiment in experiments):
-            Study("simulate", experiments[0].study.game, {"layers": [changes]})  # names the key
+    games = [experiment.question.layout.game for experiment in experiments]
+    if slips := [change for change in tried if not any(_reaches(change, game) for game in games)]:
+        rules_of(games[0], slips)  # It names the key.
     return experiments
 
 
@@ -129,118 +108,112 @@ def _reaches(changes: Changes, game: Machine) -> bool:
     return all(key.partition(".")[0].strip() in game.rules.model_fields for key in changes.values)
 
 
-def _experiment(file: str, document: dict[str, Any], trial: Trial) -> Experiment:
-    for key, value in document.items():
-        if key == "budget":
-            raise InputError("a budget gives other games on another machine. Write games instead.")
-        if key not in _TYPES:
-            raise InputError(f"{unknown('key', key, _TYPES)} A rule goes under [rules].")
-        if not isinstance(value, _TYPES[key][0]):
-            raise InputError(f"{key} must be {_TYPES[key][1]}, not {quoted(value)}.")
-    if "game" not in document:
-        raise InputError('the game is missing. Write it as: game = "NAME"')
-    game = find_game(_code_beside(file, document["game"]))
-    changes = [layer for layer in trial.changes if _reaches(layer, game)]
-    given = {key: document[key] for key in (*_OPTIONS, "exact") if key in document}
-    given |= {"precision": None} if "games" in trial.options else {}
-    given |= {**trial.options, "layers": [*_layers(file, document, game), *changes]}
-    given["entrants"] = _entrants(file, document)
-    given["bots"] = _bots(file, document.get("bots"))
-    kind = document.get("kind", "combat" if "attacker" in document else None)
-    name = document.get("study", kind if str(kind).casefold() in STUDIES else None)
-    if name is not None:
-        given["kind"] = None if kind == name else kind
-        experiment = _of_balance(
-            file, document, look_up("study", [name], STUDIES)[0], given | {"game": game}
-        )
-        return dataclasses.replace(experiment, is_a_trial=bool(changes or trial.options))
-    for key in sorted(document.keys() & {"only", "rivals", "target", "change", "out"}):
-        raise InputError(f'{key} belongs to a study, such as: study = "tune"')
-    grid = grid_from(document["vary"]) if document.get("vary") else None
-    if grid and "bots" in grid and "bots" not in game.rules.model_fields:
-        grid["bots"] = [_bots(file, bots) for bots in grid["bots"]]
-    if grid and "entrants" in grid and "entrants" not in game.rules.model_fields:
-        grid["entrants"] = [_entrants(file, {"entrants": names}) for names in grid["entrants"]]
-    for key in (key for layer in changes for key in layer.values if key in (grid or {})):
-        raise InputError(f"{key} is varied here, so --set cannot change it.")
-    study = Study(kind, game, given, grid, file)
-    data_files = with_own_paths(study, Path(file).parent)
-    paths = {key: beside(file, document[key]) for key in ("plot", "keep_games") if key in document}
-    return Experiment(
-        file=file,
-        title=document.get("title", ""),
-        study=study,
-        tolerances=Tolerances(document.get("tolerance", {}), study.tallied),
-        targets=targets_from(document.get("expect", []), study.tallied),
-        data_files=data_files,
-        means=Means(document.get("threads"), document.get("scheduler")),
-        show=options.one_of("table", document.get("show", "table"), table_names(study.kind)),
-        plot=paths.get("plot"),
-        keep_games=paths.get("keep_games"),
-        is_a_trial=bool(changes or trial.options),
-    )
-
-
-def _of_balance(
-    file: str, document: Mapping[str, Any], study: type[Inquiry], given: dict[str, Any]
+def _experiment(
+    file: str, written: dict[str, Any], trying: Trying, tried: Sequence[Changes]
 ) -> Experiment:
-    own = {key: document[key] for key in ("only", "target", "change", "vary") if key in document}
-    own |= {"out": beside(file, document["out"])} if "out" in document else {}
-    own |= {"rivals": _bots(file, document["rivals"])} if "rivals" in document else {}
-    for key in sorted(own.keys() - {*study.own_options} | document.keys() & {"keep_games"}):
-        raise InputError(f"{study.name} takes no {key}.")
-    expect = document.get("expect", [])
-    if "target" in study.own_options:  # There they are what is aimed at.
-        lists = (
-            [aims] if isinstance(aims, str | dict) else aims
-            for aims in (own.get("target", []), expect)
-        )
-        own["target"], expect = [aim for aims in lists for aim in aims], []
-    inquiry = study(given | own)
+    verb, written = _verb_of(written)
+    others = {
+        key: name
+        for name, each in _studies().items()
+        for key in schema.options_in_files(each.model)
+    }
+    document = schema.checked(written, verb, others)
+    game, own = find_game(_code_beside(file, document.game)), schema.options_in_files(verb.model)
+    tried = [change for change in tried if _reaches(change, game)]
+    given = {key: _beside(file, own[key].form, v, key) for key, v in written.items() if key in own}
+    given |= {"game": game, "rules": _layers(file, written, game, tried), "set": None}
+    given |= _sides(file, document, written)
+    given |= {key: value for key in ("seed", "games") if (value := vars(trying)[key]) is not None}
+    if trying.games is not None:
+        given["precision"] = None
+    if "vary" in given:
+        given["vary"] = _grid(file, given["vary"], game, tried, is_a_sweep=verb.name == "sweep")
+    expect = document.expect
+    if "target" in own:  # There they are what is aimed at.
+        lists = (given.get("target", []), expect)
+        aims = ([aims] if isinstance(aims, Mapping) else one_or_many(aims) for aims in lists)
+        given["target"], expect = [aim for each in aims for aim in each], []
+    options = {key: value for key, value in given.items() if key in own}
+    question: Question[Any] = verb.work(verb.model(**schema.absent(verb.model) | options), file)
+    for key in sorted((written | given).keys() - own.keys() - schema.Document.model_fields.keys()):
+        if (written | given)[key] != vars(question.setup).get(key):
+            raise InputError(f"{verb.name} takes no {key}.")
+    data_files = with_own_paths(question.answer, question.layout.files, Path(file).parent)
     return Experiment(
         file=file,
-        title=document.get("title", ""),
-        study=inquiry.study,
-        tolerances=Tolerances({}),
-        targets=targets_of(study.name, expect),
-        data_files=with_own_paths(inquiry.study, Path(file).parent),
-        means=Means(document.get("threads"), document.get("scheduler")),
-        show=study.table_named(document.get("show", "table")),
-        plot=beside(file, document["plot"]) if "plot" in document else None,
-        keep_games=None,
-        is_a_trial=False,
-        inquiry=inquiry,
-        drift=options.fraction_from(document.get("tolerance", USUAL_TOLERANCE), "tolerance", 0, 1),
+        title=document.title,
+        question=question,
+        tolerances=tolerances_for(document.tolerance, question.answer),
+        targets=targets_from(expect, question.answer),
+        data_files=data_files,
+        show=question.table_named(document.show),
+        plot=document.plot and beside(file, document.plot),
+        is_a_trial=bool(tried) or (trying.seed, trying.games) != (None, None),
     )
 
 
-def _layers(file: str, document: Mapping[str, Any], game: Machine) -> list[Changes]:
-    layers = []
-    if "rules_file" in document:
-        layers += options.changes_from(beside(file, document["rules_file"]), None)
-    own = options.changes_from(document.get("rules"), document.get("set"))
-    misplaced = [key for key in document.get("rules", ()) if key in _TELLTALES | {"seed", "bots"}]
-    for key in (k for k in misplaced if k not in game.rules.model_fields):
-        raise InputError(f"{key} is no rule. Move it above the line [rules].")
-    return layers + [Changes(layer.values, file) for layer in own]
+def _studies() -> dict[str, Verb]:
+    """The verbs that an experiment may name."""
+    return {name: verb for name, verb in VERBS.items() if verb.is_a_question and name not in _KINDS}
+
+
+def _verb_of(written: dict[str, Any]) -> tuple[Verb, dict[str, Any]]:
+    """`kind` may name the study, and `study` the kind. With neither, it is a sweep."""
+    rest, kind = dict(written), str(written.get("kind")).casefold()
+    name = str(written.get("study", kind if kind in _studies() else "sweep"))
+    if name.casefold() in _KINDS:
+        return VERBS["sweep"], rest | {"kind": kind_named(name).name}
+    if kind == name.casefold():
+        del rest["kind"]
+    return look_up("study", [name], _studies())[0], rest
+
+
+def _beside(file: str, form: Form, value: Any, key: str) -> Any:
+    """With its paths as seen from the working folder."""
+    if form is Form.FILE:
+        return beside(file, value)
+    if form is not Form.NAMES:
+        return value
+    names = names_from(value, key) or []
+    return [beside(file, name) if is_file(name) else _code_beside(file, name) for name in names]
+
+
+def _sides(file: str, document: schema.Document, written: Mapping[str, Any]) -> dict[str, Any]:
+    sides = [side for side in (document.attacker, document.defender) if side is not None]
+    if not sides:
+        return {}
+    if len(sides) == 1 or "entrants" in written:
+        raise InputError("name both the attacker and the defender, or else the entrants.")
+    entrants = _beside(file, Form.NAMES, sides, "entrants")
+    return {"entrants": entrants, "kind": written.get("kind", COMBAT.name)}
+
+
+def _grid(
+    file: str, vary: Any, game: Machine, tried: Sequence[Changes], *, is_a_sweep: bool
+) -> Any:
+    if not vary or not is_a_sweep:
+        return vary or None
+    grid = grid_from(vary)
+    for key in grid.keys() & {"bots", "entrants"} - game.rules.model_fields.keys():
+        grid[key] = [_beside(file, Form.NAMES, names, key) for names in grid[key]]
+    if varied := [key for change in tried for key in change.values if key in grid]:
+        raise InputError(f"{varied[0]} is varied here, so --set cannot change it.")
+    return grid
+
+
+def _layers(
+    file: str, written: Mapping[str, Any], game: Machine, tried: Sequence[Changes]
+) -> Layers:
+    keys = written.get("rules", {}).keys() - game.rules.model_fields.keys()
+    if misplaced := sorted(keys & {*_TELLTALES, "seed", "bots"}):
+        raise InputError(f"{misplaced[0]} is no rule. Move it above the line [rules].")
+    rules_file = written.get("rules_file")
+    below = changes_from(rules_file and beside(file, rules_file), None)
+    own = changes_from(written.get("rules"), written.get("set"))
+    return Layers([*below, *(Changes(layer.values, file) for layer in own), *tried])
 
 
 def _code_beside(file: str, name: str) -> str:
     """A game's file, or a bot's as in bots.py:careful, as seen from the working folder."""
     code = file_in(name)
     return beside(file, code) + name.removeprefix(code) if code else name
-
-
-def _bots(file: str, given: Any) -> list[str] | None:
-    names = options.names_from(given, "bots")
-    return names and [_code_beside(file, name) for name in names]
-
-
-def _entrants(file: str, document: Mapping[str, Any]) -> list[str] | None:
-    sides = [document[side] for side in ("attacker", "defender") if side in document]
-    if sides and (len(sides) == 1 or "entrants" in document):
-        raise InputError("name both the attacker and the defender, or else the entrants.")
-    names = options.names_from(sides or document.get("entrants"), "entrants")
-    return names and [
-        beside(file, name) if is_file(name) else _code_beside(file, name) for name in names
-    ]

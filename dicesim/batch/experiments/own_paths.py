@@ -7,18 +7,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dicesim.files.text import file_and_sheet
-from dicesim.studies.plan.study import Study
+from dicesim.files.text import Snapshot, file_and_sheet
+from dicesim.studies.results.answer import Answer
 
 _PACKAGE = Path(__file__).parents[2]
 
 
-def with_own_paths(study: Study, folder: Path) -> dict[str, str]:
+def with_own_paths(found: Answer, files: Snapshot, folder: Path) -> dict[str, str]:
     """Write paths as seen from the experiment, so that its results are the same from anywhere.
 
     Returns a hash of each data file. Line endings are no part of it, since git may change them.
     """
-    names = {path: _seen_from(folder, path) for path in study.files.contents}
+    names = {path: _seen_from(folder, path) for path in files.contents}
 
     def as_seen(text: str) -> str:
         file, _ = file_and_sheet(text)
@@ -34,7 +34,6 @@ def with_own_paths(study: Study, folder: Path) -> dict[str, str]:
         whole = as_seen(value)
         return whole if whole != value else ",".join(map(as_seen, value.split(",")))
 
-    found = study.tallied
     found.request = renamed(found.request)
     for point in found.points:
         point.values = renamed(point.values)
@@ -42,7 +41,7 @@ def with_own_paths(study: Study, folder: Path) -> dict[str, str]:
     found.about = dataclasses.replace(found.about, changes=list(changes))
     hashes = {
         names[path]: hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-        for path, content in study.files.contents.items()
+        for path, content in files.contents.items()
     }
     return dict(sorted(hashes.items()))
 

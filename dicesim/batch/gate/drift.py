@@ -1,13 +1,16 @@
 """Lines up the guarded figures of two results."""
 
+import functools
 import json
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from dicesim.batch.gate.tolerances import Tolerances
-from dicesim.studies.results.game_tables import fair_share
-from dicesim.studies.results.rows import Figure, Level, Row, RowName, described, side_by_side
-from dicesim.studies.results.tallied import Point, Tallied
+from dicesim.batch.experiments.tolerances import Tolerances
+from dicesim.studies.figures.game_tables import fair_share
+from dicesim.studies.figures.rows import Figure, Level, Row, RowName, described, side_by_side
+from dicesim.studies.results.answer import Answer, Point
+
+_SAME_VALUE = 1e-7  # The last digits may differ between machines.
 
 
 class Place(NamedTuple):
@@ -36,8 +39,8 @@ class Twins(NamedTuple):
 
 
 def twins_of(
-    old: Tallied,
-    new: Tallied,
+    old: Answer,
+    new: Answer,
     tolerances: Tolerances,
     level: Level,
     only: Collection[int] | None = None,
@@ -57,15 +60,16 @@ def _name_of(point: Point) -> str:
 
 
 def _of_point(
-    old: Tallied,
+    old: Answer,
     before: Point | None,
-    new: Tallied,
+    new: Answer,
     number: int | None,
     tolerances: Tolerances,
     level: Level,
 ) -> Iterator[Twins]:
     after = None if number is None else new.points[number]
 
+    @functools.cache
     def rows(table: str) -> list[tuple[RowName, Row | None, Row | None]]:
         first = old.rows(table, before, level) if before else []
         second = new.rows(table, after, level) if after else []
@@ -73,18 +77,18 @@ def _of_point(
             first = [Row(after.keys | row.keys, row.values, row.unlisted) for row in first]
         return list(side_by_side(first, second, level))
 
-    main = rows("table")
-    unmatched = [(name, a, b) for name, a, b in main if not (a and b)]
-    for name, a, b in unmatched:
+    main = new.view.guarded[0]
+    unmatched = [(name, a, b) for name, a, b in rows(main) if not (a and b)]
+    for name, a, b in () if new.view.asked else unmatched:
         stored, played = (row.main[1] if row else None for row in (a, b))
-        yield Twins(Place("table", name, ""), number, stored, played)
-    if before is None or after is None or old.kind != new.kind:
+        yield Twins(Place(main, name, ""), number, stored, played)
+    if before is None or after is None or old.kind is not new.kind:
         return
+    has_sides = before.tallies and not old.kind.is_a_fight
+    fair, judged = fair_share(before.tallies) if has_sides else 0.5, set()
     # With other entrants, the pooled figures are of other games.
-    tables = ["table"] if unmatched else tolerances.tables(new.kind)
-    fair, judged = 0.5 if old.kind == "combat" else fair_share(before.tallies), set()
-    for table in tables:
-        for name, first, second in main if table == "table" else rows(table):
+    for table in [main] if unmatched else tolerances.tables:
+        for name, first, second in rows(table):
             if first is None or second is None:
                 continue
             for column, was in first.figures.items():
@@ -92,13 +96,15 @@ def _of_point(
                 now = second.figures.get(column)
                 if tolerance is None or now is None or (now.parts, tolerance) in judged:
                     continue
-                judged.add((now.parts, tolerance))  # A pair's length is in two rows, say.
-                amount = tolerance.around(was)
-                is_same = _marks(was, before) == _marks(now, after)
+                if now.parts:  # A pair's length is in two rows, say.
+                    judged.add((now.parts, tolerance))
+                is_same = _games_of(was, old, before) == _games_of(now, new, after)
+                is_same &= abs(was.estimate.value - now.estimate.value) <= _SAME_VALUE
                 games = (before.games_behind(was), after.games_behind(now))
-                yield Twins(Place(table, name, column), number, was, now, amount, is_same, games)
+                place = Place(table, name, column)
+                yield Twins(place, number, was, now, tolerance.around(was), is_same, games)
 
 
-def _marks(figure: Figure, point: Point) -> tuple[float, list[tuple[int, int]]]:
-    tallies = (point.tallies[cell] for cell, _ in figure.parts)
-    return figure.estimate.value, sorted((tally.games, tally.digest) for tally in tallies)
+def _games_of(figure: Figure, answer: Answer, point: Point) -> object:
+    tallies = [point.tallies[cell] for cell, _ in figure.parts]
+    return sorted((tally.games, tally.digest) for tally in tallies) or answer.digest

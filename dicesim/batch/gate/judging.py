@@ -6,29 +6,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dicesim.batch.experiments.experiment import Experiment
+from dicesim.batch.experiments.tolerances import Tolerances
 from dicesim.batch.gate.drift import Place, Twins, named, twins_of
-from dicesim.batch.gate.findings_gate import figures_under, reshaped, twins_between
-from dicesim.batch.gate.tolerances import Tolerances
 from dicesim.errors import InputError
 from dicesim.stats import verdicts
 from dicesim.stats.intervals import Estimate
 from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED, Judged, Range
-from dicesim.studies.results.findings import Found
-from dicesim.studies.results.game_tables import fair_share, unmirrored
-from dicesim.studies.results.rows import Figure, Level, by_name
-from dicesim.studies.results.tallied import MANY_UNFINISHED, Tallied
-from dicesim.studies.results.targets import OF_WINS, Target, needs_finished_games
-from dicesim.studies.tune import WORDS
+from dicesim.studies.figures.game_tables import fair_share, unmirrored
+from dicesim.studies.figures.rows import Figure, Level, by_name
+from dicesim.studies.results.answer import Answer
+from dicesim.studies.results.notes import MANY_UNFINISHED
+from dicesim.studies.results.targets import OF_WINS, Target, needs_finished_games, picks_nothing
+from dicesim.studies.run.playing import Goals
 
 DRIFT, CELLS = "drift", "cells"
 # For counting the claims, before the level is known. Only strict rows have every figure.
 _ANY_LEVEL = Level(0.95, strict=True)
 _WHOLE_TABLE = Place("table", (), "")
 
-Goals = dict[tuple[int, int], int]  # games, by the numbers of a point and a cell
 
-
-class Finding(NamedTuple):
+class Ruling(NamedTuple):
     check: str  # DRIFT, CELLS or "target 2"
     place: Place
     judged: Judged  # of a drift, its estimate is the difference
@@ -38,30 +35,31 @@ class Finding(NamedTuple):
     is_same: bool = False
     fault: str = ""  # of a cell
     cells: tuple[tuple[int, int], ...] = ()  # that more games would have to go to
+    is_rate: bool = True
 
 
-def cell_fault(fault: str, place: Place = _WHOLE_TABLE) -> Finding:
-    return Finding(CELLS, place, Judged(FAIL, Estimate(*[math.nan] * 3)), fault=fault)
+def cell_fault(fault: str, place: Place = _WHOLE_TABLE) -> Ruling:
+    return Ruling(CELLS, place, Judged(FAIL, Estimate(*[math.nan] * 3)), fault=fault)
 
 
 @dataclass(frozen=True)
 class Gate:
-    now: Tallied  # It is read again after more games are played.
-    stored: Tallied | None
+    now: Answer  # It is read again after more games are played.
+    stored: Answer | None
     tolerances: Tolerances
     targets: Sequence[Target]
 
     def level(self, looks: int = 1) -> Level:
-        claims = sum(finding.check != CELLS for finding in self._findings(_ANY_LEVEL, None))
+        claims = sum(ruling.check != CELLS for ruling in self._rulings(_ANY_LEVEL, None))
         return Level(verdicts.confidence_for(claims, looks), strict=True)
 
-    def judge(self) -> tuple[list[Finding], Level]:
+    def judge(self) -> tuple[list[Ruling], Level]:
         level = self.level()
-        return list(self._findings(level, None)), level
+        return list(self._rulings(level, None)), level
 
     def judge_until_sure(
         self, most_games: Callable[[int], int], play_to: Callable[[Goals], None]
-    ) -> tuple[list[Finding], Level]:
+    ) -> tuple[list[Ruling], Level]:
         """Double the games of undecided cells, up to `most_games` of a point's first count.
 
         A figure keeps its first verdict, and is only judged when all its cells are level.
@@ -69,37 +67,45 @@ class Gate:
         firsts = [max(tally.games for tally in point.tallies) for point in self.now.points]
         doublings = max(math.ceil(math.log2(max(1, most_games(n) / (n or 1)))) for n in firsts)
         level = self.level(1 + doublings)
-        findings = {(f.check, f.place): f for f in self._findings(level, None)}
+        rulings = {(f.check, f.place): f for f in self._rulings(level, None)}
         for look in range(1, 1 + doublings):
             undecided = {
-                key: finding
-                for key, finding in findings.items()
-                if finding.judged.verdict == UNDECIDED and not finding.judged.is_hopeless
+                key: ruling
+                for key, ruling in rulings.items()
+                if ruling.judged.verdict == UNDECIDED and not ruling.judged.is_hopeless
             }
             goals = {
                 (point, cell): min(firsts[point] << look, most_games(firsts[point]))
-                for finding in undecided.values()
-                for point, cell in finding.cells
+                for ruling in undecided.values()
+                for point, cell in ruling.cells
             }
             play_to(goals)
-            again = self._findings(level, {point for point, _ in goals})
-            findings |= {(f.check, f.place): f for f in again if (f.check, f.place) in undecided}
-        return list(findings.values()), level
+            again = self._rulings(level, {point for point, _ in goals})
+            rulings |= {(f.check, f.place): f for f in again if (f.check, f.place) in undecided}
+        return list(rulings.values()), level
 
-    def _findings(self, level: Level, only: Collection[int] | None) -> Iterator[Finding]:
+    def _rulings(self, level: Level, only: Collection[int] | None) -> Iterator[Ruling]:
         if self.stored:
             yield from map(_drift, twins_of(self.stored, self.now, self.tolerances, level, only))
+            for key in self.now.view.asked:
+                if self.stored.request.get(key) != self.now.request.get(key):
+                    yield cell_fault(f"The study was stored with another {key}")
+        for own in self.now.view.own_targets(self.now):
+            place, value = Place("table", own.row, own.column), own.judged.estimate.value
+            yield Ruling("target 1", place, own.judged, own.allowed, now=value, is_rate=own.is_rate)
         for number, target in enumerate(self.targets, start=1):
             yield from self._of_target(f"target {number}", target, level, only)
 
     def _of_target(
         self, check: str, target: Target, level: Level, only: Collection[int] | None
-    ) -> Iterator[Finding]:
+    ) -> Iterator[Ruling]:
         for number, point in enumerate(self.now.points):
             if not target.picks_from(point.keys) or (only is not None and number not in only):
                 continue
             rows = by_name(self.now.rows(target.table, point, level, whole=True))
             start = fair_share(point.tallies, target.table) if target.from_fair else 0
+            if not self.now.is_tallied and not any(map(target.binds, rows.values())):
+                raise InputError(f"{check}: {picks_nothing(target, self.now, list(rows.values()))}")
             of_wins: set[int] = set()  # the cells
             for name, row in rows.items():
                 for column, (low, high) in target.ranges.items() if target.binds(row) else ():
@@ -118,7 +124,7 @@ class Gate:
 
     def _of_unfinished(
         self, check: str, number: int, cells: Sequence[int], level: Level
-    ) -> Iterator[Finding]:
+    ) -> Iterator[Ruling]:
         """Of the cells behind a target's win rates, if any of their games is unfinished."""
         point = self.now.points[number]
         pooled = [cell for cell in cells if cell in unmirrored(point.labels)] or cells
@@ -131,70 +137,20 @@ class Gate:
 
     def _judged(
         self, check: str, place: Place, number: int, figure: Figure, allowed: Range
-    ) -> Finding:
+    ) -> Ruling:
         games = self.now.points[number].games_behind(figure)
-        return Finding(
+        return Ruling(
             check,
             place,
             verdicts.judge_target(figure.estimate, games, allowed),
             allowed,
             now=figure.estimate.value,
             cells=tuple((number, cell) for cell, _ in figure.parts),
+            is_rate=figure.unit.is_rate,
         )
 
 
-def judge_findings(
-    now: Found, stored: Found | None, experiment: Experiment
-) -> tuple[list[Finding], Level]:
-    """The same for a study of balance: the main figure of each row."""
-    drifts = len(list(twins_between(stored, now, 0, 0.5))) if stored else 0
-    level = verdicts.confidence_for(drifts + len(now.tables["table"]) * len(experiment.targets))
-    findings = list(
-        map(_drift, twins_between(stored, now, experiment.drift, level) if stored else ())
-    )
-    asked = reshaped(stored, now) if stored else []
-    findings += [cell_fault(f"The study was stored with another {key}") for key in asked]
-    findings += _of_tuning(now) if now.study == "tune" else []
-    for number, target in enumerate(experiment.targets, start=1):
-        ((column, allowed),) = target.ranges.items()
-        try:
-            bound = figures_under(target, now, level)
-        except InputError as error:
-            raise InputError(f"{experiment.file}: [[expect]] {number}: {error}") from None
-        for name, figure in bound.items():
-            judged = verdicts.judge_target(figure.estimate, figure.games, allowed)
-            place = Place("table", name, column)
-            findings.append(
-                Finding(f"target {number}", place, judged, allowed, now=figure.estimate.value)
-            )
-    return findings, Level(level)
-
-
-def _of_tuning(found: Found) -> list[Finding]:
-    """The figures of the best edit. It fails only if every edit that was tried has missed."""
-    best, meanings = found.tables["table"][0], {word: verdict for verdict, word in WORDS.items()}
-    finalists = {row["edit"] for row in found.tables["table"]}
-    others = (row for row in found.tables["tried"] if row["edit"] not in finalists)
-    is_open = any(meanings[row["verdict"]] != FAIL for row in others)
-    findings = []
-    for row in (row for row in found.tables["targets"] if row["edit"] == best["edit"]):
-        low, least, high, most = (
-            sign * math.inf if row[end] is None else row[end]
-            for sign, ends in ((-1, ("low", "allowed_low")), (1, ("high", "allowed_high")))
-            for end in ends
-        )
-        estimate = Estimate(row["value"], low, high)
-        judged = verdicts.judge_target(estimate, found.request["games"] or 0, (least, most))
-        if judged.verdict == FAIL and is_open:
-            judged = Judged(UNDECIDED, estimate, 2 * found.request["games"])
-        column, _, subject = row["figure"].partition(" of ")
-        name = (("entrant", subject),) if subject else ()
-        place = Place("table", (*name, ("edit", row["edit"])), column)
-        findings.append(Finding("target 1", place, judged, (least, most), now=row["value"]))
-    return findings
-
-
-def _drift(twins: Twins) -> Finding:
+def _drift(twins: Twins) -> Ruling:
     old, new = twins.old, twins.new
     if old is None or new is None:
         fault = "is new, and not stored" if new else "is stored, but missing"
@@ -204,7 +160,7 @@ def _drift(twins: Twins) -> Finding:
         judged = verdicts.judge_drift(
             old.estimate, twins.games[0], new.estimate, twins.games[1], twins.tolerance, old.tail
         )
-    return Finding(
+    return Ruling(
         DRIFT,
         twins.place,
         judged,
@@ -213,21 +169,19 @@ def _drift(twins: Twins) -> Finding:
         new.estimate.value,
         twins.is_same,
         cells=tuple((twins.point or 0, cell) for cell, _ in new.parts),
+        is_rate=new.unit.is_rate,
     )
-
-
-def missed_targets(findings: Sequence[Finding]) -> list[str]:
-    return [
-        f"{finding.check} is missed by {named(finding.place)}, so check will fail."
-        for finding in {f.check: f for f in reversed(findings) if f.judged.verdict == FAIL}.values()
-    ]
 
 
 def forewarnings(experiment: Experiment) -> list[str]:
     """What `check` will say of a result that has just been played."""
-    found = experiment.study.tallied
-    findings, level = Gate(found, found, experiment.tolerances, experiment.targets).judge()
-    notes = missed_targets(findings)
+    found = experiment.question.answer
+    try:
+        rulings, level = Gate(found, found, experiment.tolerances, experiment.targets).judge()
+    except InputError as error:
+        raise InputError(f"{experiment.file}: {error}") from None
+    failed = {f.check: f for f in reversed(rulings) if f.judged.verdict == FAIL}
+    notes = [f"{c} is missed by {named(f.place)}, so check will fail." for c, f in failed.items()]
     needs = {
         twins.place: verdicts.games_to_store(
             twins.old.estimate, twins.games[0], twins.tolerance, twins.old.tail

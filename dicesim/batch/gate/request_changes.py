@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from dicesim.batch.store.stored import Stored, StoredFindings
+from dicesim.batch.store.stored import Stored
 from dicesim.views.text.settings import as_typed, differing
 
 _HASH_SHOWN = 8
@@ -23,9 +23,9 @@ class Change(NamedTuple):
         return f"{self.what}: {self.old} -> {self.new}"
 
 
-def changes_between(old: Stored | StoredFindings, new: Stored | StoredFindings) -> list[Change]:
-    before, after = dict(old.found.request), dict(new.found.request)
-    varied = set(() if "study" in after else after.get("vary", ()))
+def changes_between(old: Stored, new: Stored) -> list[Change]:
+    before, after = dict(old.answer.request), dict(new.answer.request)
+    varied = new.answer.varied
     rules = differing(before.pop("rules"), after.pop("rules"))
     changes = [
         Change(f"rule {key}", *map(as_typed, values))
@@ -34,7 +34,8 @@ def changes_between(old: Stored | StoredFindings, new: Stored | StoredFindings) 
     ]
     for file in {**old.data_files, **new.data_files}:
         hashes = [side.data_files.get(file, "not used")[:_HASH_SHOWN] for side in (old, new)]
-        changes += [Change(f"file {file}", *hashes)] if hashes[0] != hashes[1] else []
+        if hashes[0] != hashes[1]:
+            changes.append(Change(f"file {file}", *hashes))
     for key, (was, now) in differing(before, after).items():
         if key == "games" and before.get("precision") and after.get("precision"):
             continue  # They follow from how the games went.

@@ -6,17 +6,17 @@ import json
 import shutil
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import filelock
+import numpy as np
 
-from dicesim.batch.store.tally_data import data_of, tally_from
 from dicesim.errors import NotWritten
 from dicesim.files.outputs import CHECKPOINTS
 from dicesim.files.writing import explained, write_bytes
-from dicesim.studies.plan.study import Study
 
 _SECONDS_BETWEEN_SAVES = 1.0
 _PLAY_OVER_SAVING = 50  # so that a large checkpoint costs at most 2% of the time
@@ -45,57 +45,56 @@ def workroom(out: Path, name: str) -> Iterator[Path]:
         lock.release()
 
 
+@contextlib.contextmanager
+def checkpoint_in(room: Path) -> Iterator["Checkpoint"]:
+    """It is saved at the end, however that comes. A run that ends well keeps only what it used."""
+    checkpoint = Checkpoint(room / "tallies.json")
+    try:
+        yield checkpoint
+        checkpoint.earlier.clear()
+    finally:
+        checkpoint.save()
+
+
 class Checkpoint:
-    """Each tally is filed under a hash of all that went into it: the code, the packed rules and
-    data, the bots, the seating and the seed. So nothing stale is ever found.
+    """The `Memory` of a ledger. A tally is filed under a hash of all that went into it: the code,
+    the packed rules and data, the bots, the seating and the seed. So nothing stale is ever found.
     """
 
-    def __init__(self, room: Path, study: Study) -> None:
-        self._file, self._study = room / "tallies.json", study
-        self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
-        self._keys = [self._keys_of(point) for point in range(len(study.requests))]
+    def __init__(self, file: Path) -> None:
+        self._file, self._next_save = file, time.monotonic() + _SECONDS_BETWEEN_SAVES
+        # By the name and the first game, and then by the number of games.
+        self.earlier: dict[str, dict[str, Any]] = self._read()
+        self._saved: dict[tuple[str, range], tuple[int, Any]] = {}
+        self._unsaved: dict[tuple[str, range], Any] = {}
 
-    def _keys_of(self, point: int) -> list[str]:
-        request = self._study.requests[point]
-        keys = [cell.identity() for cell in self._study.cells(point)]
-        if request.precision is None:
-            return keys
-        # Where such a run stops depends on its aim, and on all its cells.
-        aim = _checksum(repr((request.precision, request.confidence, keys)))
-        return [f"{key}-{aim}" for key in keys]
+    def recall(self, name: str, indices: range, blank: Any) -> Any:
+        tally = blank
+        while rest := indices[tally.games :]:
+            known = self.earlier.get(f"{name} {rest.start}", {})
+            longest = max((int(games) for games in known if int(games) <= len(rest)), default=0)
+            if not longest:
+                break
+            tally = tally.plus(_like(blank, known[str(longest)]))
+            self._unsaved[name, indices] = tally
+        return tally
 
-    def restore(self) -> int:
-        """Give the study what it need not play again, and say how many games that is."""
-        saved, request = self._read(), self._study.requests[0]
-        for point, keys in zip(self._study.tallied.points, self._keys, strict=True):
-            for cell, key in enumerate(keys):
-                if key in saved and (request.precision or saved[key]["games"] <= request.games):
-                    point.tallies[cell] = tally_from(saved[key], point.labels[cell])
-        return sum(tally.games for tally in self._study.tallied.tallies)
-
-    def save_if_due(self, *_: Any) -> None:
-        started = time.monotonic()
+    def note(self, name: str, indices: range, tally: Any) -> None:
+        self._unsaved[name, indices], started = tally, time.monotonic()
         if started >= self._next_save:
             self.save()
             pause = _PLAY_OVER_SAVING * (time.monotonic() - started)
             self._next_save = time.monotonic() + max(_SECONDS_BETWEEN_SAVES, min(pause, 60))
 
     def save(self) -> None:
-        pairs = zip(
-            (k for keys in self._keys for k in keys), self._study.tallied.tallies, strict=True
-        )
-        longest_last = sorted(pairs, key=lambda pair: pair[1].games)  # Two cells may share a key.
-        text = json.dumps({key: data_of(tally) for key, tally in longest_last if tally.games})
+        self._saved |= {key: (own.games, _sparse(own)) for key, own in self._unsaved.items()}
+        self._unsaved.clear()
+        every = {key: dict(known) for key, known in self.earlier.items()}
+        for (name, indices), (games, data) in self._saved.items():
+            every.setdefault(f"{name} {indices.start}", {})[str(games)] = data
+        text = json.dumps(every)
         with contextlib.suppress(NotWritten):  # The games go on, and the next save tries again.
             write_bytes(self._file, f"{_checksum(text)}\n{text}".encode())
-
-    @contextlib.contextmanager
-    def saving(self) -> Iterator[None]:
-        """Save at the end, however it comes."""
-        try:
-            yield
-        finally:
-            self.save()
 
     def _read(self) -> dict[str, Any]:
         """Nothing, if the file is missing or damaged."""
@@ -108,3 +107,23 @@ class Checkpoint:
 
 def _checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _sparse(part: Any) -> Any:
+    """Of a tally, which is made of arrays, counters and other tallies."""
+    if isinstance(part, Counter):
+        return list(part.items())
+    if isinstance(part, tuple):
+        return list(map(_sparse, part))
+    places = np.flatnonzero(part)
+    return [places.tolist(), part.flat[places].tolist()]
+
+
+def _like(blank: Any, data: Any) -> Any:
+    if isinstance(blank, Counter):
+        return Counter({tuple(address): count for address, count in data})
+    if isinstance(blank, tuple):
+        return type(blank)(*map(_like, blank, data))
+    part = np.zeros_like(blank)
+    part.put(*data)
+    return part

@@ -3,23 +3,24 @@
 import dataclasses
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dicesim.batch.store.migrations import gaps_from
+from dicesim.batch.store.migrations import migrated
 from dicesim.batch.store.tally_data import data_of, tally_from
 from dicesim.errors import InputError
 from dicesim.files.outputs import RUN_FILE, TABLE_FILE
 from dicesim.files.text import read_bytes
+from dicesim.studies.figures.rows import Level, described
 from dicesim.studies.plan.cells import Labels
-from dicesim.studies.plan.options import FilePath
-from dicesim.studies.results.findings import Findings, Found
-from dicesim.studies.results.result import Result
-from dicesim.studies.results.rows import described
-from dicesim.studies.results.showing import caption_of, result_of
-from dicesim.studies.results.tallied import About, Point, Tallied
+from dicesim.studies.plan.option_values import one_of
+from dicesim.studies.results.answer import About, Answer, Point
+from dicesim.studies.results.findings import Finding
+from dicesim.studies.results.result import Result, result_of
+from dicesim.verbs import VERBS
+from dicesim.verbs.shared import FilePath
 from dicesim.views.formats import export
 
 FORMAT = 1
@@ -30,19 +31,10 @@ _APART = ("version", "rules")  # of the request: they have places of their own
 
 @dataclass(frozen=True)
 class Stored:
-    found: Tallied
+    answer: Answer
     title: str
     data_files: Mapping[str, str]
     twice: Sequence[str] = ()  # the cells that the file held more than once
-
-
-@dataclass(frozen=True)
-class StoredFindings:
-    """Of a study of balance, which keeps its tables rather than its many tallies."""
-
-    found: Found
-    title: str
-    data_files: Mapping[str, str]
 
 
 def load(path: FilePath) -> Result:
@@ -58,11 +50,7 @@ def load(path: FilePath) -> Result:
     >>> load("results/duel").digest == results["duel"].digest
     True
     """
-    return shown(read_whole(folder_of(path)).found)
-
-
-def shown(found: Tallied | Found) -> Result:
-    return Findings(found) if isinstance(found, Found) else result_of(found)
+    return result_of(read_whole(folder_of(path)).answer)
 
 
 def folder_of(path: FilePath) -> Path:
@@ -84,35 +72,39 @@ def results_in(folder: Path) -> dict[str, Path]:
     return results_under(folder)
 
 
-def texts_of(stored: Stored | StoredFindings, experiment: str = "") -> dict[str, str]:
+def texts_of(stored: Stored, experiment: str = "") -> dict[str, str]:
     """By file name. They hold no time or machine, so the same games give the same bytes."""
-    found = stored.found
+    answer = stored.answer
     document = {
         "format": FORMAT,
         "experiment": experiment,
         "title": stored.title,
-        "request": {key: value for key, value in found.request.items() if key not in _APART},
-        **{key: found.request[key] for key in _APART},
+        "request": {key: value for key, value in answer.request.items() if key not in _APART},
+        **{key: answer.request[key] for key in _APART},
         "files": stored.data_files,
-        "notes": found.notes,
+        "notes": answer.notes,
+        **(_cells_of(answer) if answer.is_tallied else _tables_of(answer)),
+        "about": {k: v for k, v in vars(answer.about).items() if v or k != "placeholders"},
+        "sketch": answer.sketch,
     }
-    about = {k: v for k, v in vars(found.about).items() if v or k != "placeholders"}
-    if isinstance(found, Found):
-        lines = {
-            name: [_Line(json.dumps(row, ensure_ascii=False)) for row in rows]
-            for name, rows in found.tables.items()
-        }
-        document |= {
-            "findings": found.findings,
-            "digest": found.digest,
-            "tables": lines,
-            "about": about,
-        }
-    else:
-        document |= {**_cells_of(found), "about": about, "sketch": found.sketch}
     return {
-        TABLE_FILE: export.csv_of(found.frame("table")),
+        TABLE_FILE: export.csv_of(answer.table("table").frame),
         RUN_FILE: _laid_out(document, "") + "\n",
+    }
+
+
+def _tables_of(answer: Answer) -> dict[str, Any]:
+    def lines(rows: Iterable[Mapping[str, Any]]) -> list[_Line]:
+        return [_Line(json.dumps(finite(row), ensure_ascii=False)) for row in rows]
+
+    def finite(row: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: None if export.is_blank(cell) else cell for name, cell in row.items()}
+
+    return {
+        "findings": answer.sentences,
+        "facts": lines(finding.as_data() for finding in answer.findings),
+        "digest": f"{answer.own_digest:016x}",
+        "tables": {name: lines(rows) for name, rows in answer.tables.items()},
     }
 
 
@@ -120,16 +112,16 @@ class _Line(str):
     """JSON that stays on one line."""
 
 
-def _cells_of(found: Tallied) -> dict[str, Any]:
+def _cells_of(answer: Answer) -> dict[str, Any]:
     kinds: dict[str, int] = {}  # Cells with the same labels share them.
     cells = [
         {
             **({"point": point.values} if point.values else {}),
             "labels": kinds.setdefault(json.dumps(_data_of_labels(labels)), len(kinds)),
-            **({"entrants": labels.entrants} if found.kind == "matchups" else {}),
+            **({"entrants": labels.entrants} if answer.kind.is_paired else {}),
             **data_of(tally),
         }
-        for point in found.points
+        for point in answer.points
         for labels, tally in zip(point.labels, point.tallies, strict=True)
     ]
     return {"cells": cells, "labels": [json.loads(labels) for labels in kinds]}
@@ -181,7 +173,7 @@ def refuse_newer(document: Any, file: Path) -> None:
         )
 
 
-def read_stored(folder: Path) -> Stored | StoredFindings:
+def read_stored(folder: Path) -> Stored:
     """What the file holds, also if a cell is missing or repeated."""
     file = folder / RUN_FILE
     document = document_in(folder)
@@ -189,11 +181,10 @@ def read_stored(folder: Path) -> Stored | StoredFindings:
     try:
         if document["format"] != FORMAT:
             raise ValueError("its format is unknown")
-        if "study" in document["request"]:
-            return _findings_from(document)
-        stored = _stored_from(document)
-        caption_of(stored.found)
-        stored.found.frame("table")
+        stored = _stored_from(migrated(document))
+        answer = stored.answer  # Damage is to show here, where it gets a message.
+        _ = answer.caption, answer.sentences, answer.table("table")
+        _ = [answer.rows(name, answer.points[0], Level(0.5)) for name in answer.view.guarded]
     except KeyError as error:
         raise _damaged(file, f"{error} is missing") from None
     except (TypeError, ValueError, IndexError, AttributeError, ArithmeticError) as error:
@@ -201,44 +192,40 @@ def read_stored(folder: Path) -> Stored | StoredFindings:
     return stored
 
 
-def read_whole(folder: Path) -> Stored | StoredFindings:
+def read_whole(folder: Path) -> Stored:
     stored = read_stored(folder)
-    if isinstance(stored, StoredFindings):
-        return stored
+    answer = stored.answer
     if stored.twice:
         raise _damaged(folder / RUN_FILE, f"the cell {stored.twice[0]} is stored twice")
-    request = stored.found.request
-    entrants = len(request.get("entrants", ()))
-    cells = entrants * (entrants + 1) // 2 if stored.found.kind == "matchups" else 1
-    cells *= math.prod(map(len, request.get("vary", {}).values()))
-    if len(stored.found.tallies) != cells:
-        raise _damaged(folder / RUN_FILE, f"it has {len(stored.found.tallies)} of {cells} cells")
+    cells, _ = answer.kind.size(len(answer.request.get("entrants", ())))
+    cells *= math.prod(map(len, answer.request.get("vary", {}).values()))
+    if answer.is_tallied and len(answer.tallies) != cells:
+        raise _damaged(folder / RUN_FILE, f"it has {len(answer.tallies)} of {cells} cells")
     return stored
 
 
-def _request_in(document: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(document["request"]) | {key: document[key] for key in _APART}
-
-
-def _findings_from(document: Mapping[str, Any]) -> StoredFindings:
-    request = _request_in(document)
-    findings, notes = (list(map(str, document[key])) for key in ("findings", "notes"))
-    about, tables = About(**document["about"]), dict(document["tables"])
-    if request["study"] == "robustness" and "gaps" not in tables:
-        tables["gaps"] = gaps_from(tables["table"])
-    found = Found(request, about, tables, findings, notes, str(document["digest"]))
-    Findings(found).to_text()  # so that damage shows here, where it gets a message
-    return StoredFindings(found, str(document["title"]), dict(document["files"]))
-
-
 def _stored_from(document: Mapping[str, Any]) -> Stored:
-    request = _request_in(document)
+    request = dict(document["request"]) | {key: document[key] for key in _APART}
+    about, notes = About(**document["about"]), list(map(str, document["notes"]))
+    answer, twice = Answer(request, about, notes, sketch=document.get("sketch")), list[str]()
+    if "study" in request:
+        answer.view = VERBS[one_of("study", request["study"], VERBS)].work.view
+        answer.tables, answer.own_digest = dict(document["tables"]), int(document["digest"], 16)
+        answer.findings = [Finding.from_data(facts) for facts in document["facts"]]
+    else:
+        answer.points, twice = _points_in(document)
+    files = {str(name): str(digest) for name, digest in document["files"].items()}
+    return Stored(answer, str(document["title"]), files, twice)
+
+
+def _points_in(document: Mapping[str, Any]) -> tuple[list[Point], list[str]]:
+    """And the cells that it holds more than once."""
     kinds = [Labels(**labels) for labels in document["labels"]]
     points: dict[str, Point] = {}
     seen, twice = set(), []
     for cell in document["cells"]:
         values, labels = cell.get("point", {}), kinds[cell["labels"]]
-        point = points.setdefault(json.dumps(values), Point(values, [], []))
+        point = points.setdefault(json.dumps(values), Point(values))
         pair = dict(zip(("entrant", "opponent"), cell.get("entrants", ()), strict=False))
         name = described((point.keys | pair).items()) or "of all the entrants"
         if name in seen:
@@ -247,8 +234,4 @@ def _stored_from(document: Mapping[str, Any]) -> Stored:
         seen.add(name)
         point.labels = [*point.labels, labels]
         point.tallies.append(tally_from(cell, labels))
-    about, notes = About(**document["about"]), list(map(str, document["notes"]))
-    found = Tallied(request, about, list(points.values()), notes, document["sketch"])
-    return Stored(
-        found, str(document["title"]), {str(k): str(v) for k, v in document["files"].items()}, twice
-    )
+    return list(points.values()), twice

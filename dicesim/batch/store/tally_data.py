@@ -9,8 +9,8 @@ from dicesim.engine.backend.int64 import signed
 from dicesim.engine.fights.fight_loop import FightTally
 from dicesim.engine.game.outcome import DREW, STILL_IN, WON
 from dicesim.engine.play.tally import Counts, Tally
+from dicesim.studies.figures.fight_tables import ExactOdds
 from dicesim.studies.plan.cells import Labels
-from dicesim.studies.results.fight_tables import ExactOdds
 
 _STANDINGS = {"wins": WON, "draws": DREW, "still_in": STILL_IN}
 _MOST_LENGTHS = 10**7

@@ -1,24 +1,23 @@
-"""The cells that a request plays, and the labels under which their tallies are shown."""
+"""The cell of a table of entrants, and the labels under which their tallies are shown."""
 
 import functools
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from dicesim.bots.basic import INLINE, RANDOM
-from dicesim.engine.fights.fight_loop import Fight, FightCell
+from dicesim.engine.fights.fight_loop import FightCell
 from dicesim.engine.game import loading
 from dicesim.engine.game.assembly import alike, check_lineup
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.kernel.streams import key_for
 from dicesim.engine.play.cell import Cell
-from dicesim.errors import InputError, quoted
 from dicesim.studies.plan.command_line import replay_command
 from dicesim.studies.plan.request import Request
 
 AnyCell = Cell | FightCell
+RANDOM_PLAY = "these rates hold for random play. Sensible players may reverse the ranking."
 
 
 @dataclass(frozen=True)
@@ -53,30 +52,6 @@ class Labels:
     def own_name(self, place: int, name: str) -> str:
         """What an entrant calls a counter or a feature. Empty if it has no such thing."""
         return self.own_names[place].get(name, name) if self.own_names else name
-
-
-def cells_of(request: Request) -> list[AnyCell]:
-    game = request.game
-    if request.kind == "combat":
-        assert game.combat is not None
-        repeat = [request.repeat or 1] * game.combat.repeats
-        with loading.explained():
-            bout = game.combat.prepare(request.rules, *request.entrants, *repeat)
-        fight = Fight.of(game.combat, checked=game.play is None or game.play.checked)
-        title = f"combat in {game.name}"
-        outcomes, measures = tuple(game.combat.outcomes), tuple(game.combat.measures)
-        return [FightCell(title, fight, outcomes, bout, request.seed, measures)]
-    everyone = range(len(request.entrants))
-    if request.kind == "simulate":
-        return [table_of(request, everyone)]
-    seated: dict[int, Any] = {}
-    places = itertools.combinations_with_replacement(everyone, 2)
-    pairs = [table_of(request, pair, seated) for pair in places]
-    names = [cell.names[1] for cell in pairs[: len(everyone)]]
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError(f"duplicate entrant {quoted(name)}. Mirror matches are played anyway.")
-    return list(pairs)
 
 
 def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | None = None) -> Cell:
@@ -129,7 +104,7 @@ def labels_of(cell: AnyCell, game: Machine) -> Labels:
     lineup = cell.lineup
     return Labels(
         entrants=cell.names,
-        bots=list(cell.bot_names) or [""] * len(cell.names) * cell.is_seated,
+        bots=list(cell.bot_names) or ["" for _ in cell.names if cell.is_seated],
         endings=cell.game.endings,
         lengths=(lineup.lengths[0], lineup.lengths[-1]),
         lowest_score=lineup.scores.start,
@@ -171,7 +146,7 @@ def notes_on(request: Request, cells: Sequence[AnyCell]) -> list[str]:
     is_random = [bot.name == RANDOM.name for bot in request.bots]
     # Where the bots are the entrants, a ranking of them is the very question.
     if any(is_random) and (all(is_random) or not request.is_named_after_bots):
-        notes.append("these rates hold for random play. Sensible players may reverse the ranking.")
+        notes.append(RANDOM_PLAY)
     return list(dict.fromkeys(notes))
 
 

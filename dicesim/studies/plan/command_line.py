@@ -20,9 +20,12 @@ def replay_command(request: Request, places: Sequence[int], seed: int, index: in
     elif not game.all_alike and entrants != list(usual):
         given["entrants"] = listed_names(entrants)
     bots = [request.bots[k].given_as for k in places if request.bots]
-    given |= {"bots": listed_names(bots[:1] if len(set(bots)) == 1 else bots)} if bots else {}
-    given |= {"seed": seed} if seed else {}
-    given |= {"seating": "fixed"} if request.seating == "fixed" else {}
+    if bots:
+        given["bots"] = listed_names(bots[:1] if len(set(bots)) == 1 else bots)
+    if seed:
+        given["seed"] = seed
+    if request.seating == "fixed":
+        given["seating"] = "fixed"
     return command_for("replay", game.given_as, given, request.layers)
 
 

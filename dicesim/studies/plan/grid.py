@@ -10,18 +10,18 @@ from typing import Any
 from dicesim.errors import InputError, quoted
 from dicesim.files.numbers import TwoWayNumber, typed_float
 from dicesim.files.toml import dotted, parse_value
-from dicesim.studies.plan.options import one_or_many, split_setting
+from dicesim.studies.plan.option_values import one_or_many, split_setting
+from dicesim.verbs.shared import SetOption
 
 MAX_POINTS = 2_500
 
 Grid = dict[str, list[Any]]
-VaryOption = Mapping[str, Any] | Iterable[str] | str
 
 _NUMBER = r"\s*([+-]?(?:\d[\d_]{0,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?)\s*"
 _RANGE = re.compile(f"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 
 
-def grid_from(vary: VaryOption, *, any_size: bool = False) -> Grid:
+def grid_from(vary: SetOption, *, any_size: bool = False) -> Grid:
     """From a dict of lists, or texts such as KEY=A,B,C and KEY=LOW:HIGH:STEP."""
     pairs: Iterable[tuple[str, Any]]
     if isinstance(vary, Mapping):

@@ -29,7 +29,7 @@ class Knob(NamedTuple):
 def knobs_of(request: Request) -> list[Knob]:
     knobs = list(_of_rules(request.rules, "", in_table=False))
     numbers: dict[str, Any] = {}
-    if request.game.own_numbers and request.kind != "combat":
+    if request.game.own_numbers and not request.kind.is_a_fight:
         with loading.explained():
             for entrant in dict.fromkeys(request.entrants):
                 numbers |= request.game.own_numbers(request.rules, entrant)

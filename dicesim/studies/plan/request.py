@@ -1,11 +1,11 @@
-"""A checked request: what to play, and how much of it."""
+"""What is to be played: as it was given, and once it is checked."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from dicesim.bots.choosing import BotOption, Player, choose_bots, usual_rivals
-from dicesim.engine.game.assembly import alike
+from dicesim.bots.choosing import Player
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.play.tally import MAX_GAMES
 from dicesim.engine.rules.data_tables import table_of
@@ -13,32 +13,80 @@ from dicesim.engine.rules.model import Rules
 from dicesim.engine.rules.resolve import Changes, resolve, table_files
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
-from dicesim.games import GameOption, find_game
+from dicesim.games import find_game
 from dicesim.stats.stopping import most_games_for
-from dicesim.studies.plan import options
-from dicesim.studies.plan.options import Bots, Count, Names, RulesOption, SetOption
+from dicesim.studies.plan.option_values import changes_from, fraction_from
+from dicesim.verbs import shared
+from dicesim.verbs.declaring import option_model
 from dicesim.views.text.settings import changed_rules, setting
 
+if TYPE_CHECKING:
+    from dicesim.studies.kinds.kind import Kind
+
 MAX_SEED = 2**64 - 1
-MAX_PAIRED_ENTRANTS = 64
-MAX_REPEAT = 10_000
-_FEWEST_USUAL_GAMES = 24
 
 
-@dataclass(frozen=True)
+@option_model
+class Setup(shared.AnyTable, shared.Fighting, shared.Effort):
+    """All the options that decide which games are played."""
+
+    game: Machine
+    layers: tuple[Changes, ...] = ()  # of changes to the rules. Later ones win.
+
+    @classmethod
+    def of(cls, options: shared.OfAGame) -> "Setup":
+        """Those that a verb does not take keep their defaults."""
+        names = {field.name for field in dataclasses.fields(cls)} - {"game"}
+        given = {name: value for name, value in vars(options).items() if name in names}
+        game = find_game(options.game)
+        return cls(game=game, layers=tuple(changes_from(options.rules, options.set)), **given)
+
+    def changed(self, rules: Mapping[str, Any], file: str | None = None) -> "Setup":
+        return dataclasses.replace(self, layers=(*self.layers, Changes(rules, file)))
+
+    def resolved_rules(self) -> Rules:
+        return rules_of(self.game, self.layers)
+
+    def effort(self, usual: int) -> tuple[int | None, float | None]:
+        """The games for each cell, or else the precision."""
+        if self.precision is None:
+            games = usual if self.games is None else self.games
+            return parse_count(games, "games", 1, MAX_GAMES), None
+        if self.games is not None:
+            raise InputError("give either games or precision, not both.")
+        aim = fraction_from(self.precision, "precision", 1e-6, 0.5)
+        if most_games_for(aim, self.level) > MAX_GAMES:
+            raise InputError(f"a precision of {aim:g} could take more than {MAX_GAMES:,} games.")
+        return None, aim
+
+    @property
+    def level(self) -> float:
+        return fraction_from(self.confidence, "confidence", 0.5, 0.999999)
+
+    @property
+    def names_its_games(self) -> bool:
+        return self.games is not None or self.precision is not None
+
+
+def rules_of(game: Machine, layers: Sequence[Changes] = ()) -> Rules:
+    see = f"See: dicesim rules {game.given_as}" if game.given_as else ""
+    return resolve(game.rules, layers, see)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Request:
-    kind: str  # simulate, matchups or combat
+    kind: "Kind"
     game: Machine
     rules: Rules
-    entrants: tuple[str, ...]  # as they were typed; of combat, the attacker and the defender
-    bots: tuple[Player, ...]
-    games: int | None  # for each cell; None with a precision
+    layers: tuple[Changes, ...]  # from which the rules were made
+    entrants: tuple[str, ...]  # as they were typed; of a fight, the attacker and the defender
+    bots: tuple[Player, ...] = ()
+    games: int | None  # for each cell; None with a precision, and for exact odds
     precision: float | None
     confidence: float
     seed: int
     seating: str
     exact: bool = False
-    layers: tuple[Changes, ...] = ()  # from which the rules were made
     repeat: int | None = None  # the exchanges of a fight, in a game that counts them
     unseated: int = 0  # of the usual entrants, those for whom the table has no seat
 
@@ -67,184 +115,14 @@ class Request:
 
     def described(self) -> dict[str, Any]:
         """All that decides the result, as plain data."""
-        sides = dict(zip(("attacker", "defender"), self.entrants, strict=False))
-        bots = [bot.name for bot in self.bots]
-        table = {
-            "entrants": bots if self.is_named_after_bots else list(self.entrants),
-            "bots": list(bots),
-            "seating": self.seating,
-        }
         return {
-            "kind": self.kind,
+            "kind": self.kind.name,
             "game": self.game.name,
             "version": self.game.version,
-            **({**sides, "exact": self.exact} if self.kind == "combat" else table),
-            **({"repeat": self.repeat} if self.repeat else {}),
+            **self.kind.described(self),
             "games": self.games,
             "precision": self.precision,
             "confidence": self.confidence,
             "seed": self.seed,
             "rules": self.rules.model_dump(mode="json"),
         }
-
-
-def rules_of(
-    game: Machine,
-    rules: RulesOption | None,
-    settings: SetOption | None,
-    below: Sequence[Changes] = (),
-) -> Rules:
-    layers = [*below, *options.changes_from(rules, settings)]
-    return resolve(
-        game.rules, layers, f"See: dicesim rules {game.given_as}" if game.given_as else ""
-    )
-
-
-def make_request(
-    kind: str,
-    game: GameOption | Machine,
-    *,
-    entrants: Names | None = None,
-    players: Count | None = None,
-    bots: Bots | None = None,
-    games: Count | None = None,
-    precision: float | str | None = None,
-    confidence: float | str = 0.95,
-    seed: Count = 0,
-    rules: RulesOption | None = None,
-    set: SetOption | None = None,
-    layers: Sequence[Changes] = (),  # below `rules` and `set`
-    seating: str = "rotate",
-    exact: bool = False,
-    repeat: Count | None = None,
-) -> Request:
-    game = find_game(game)
-    layers = (*layers, *options.changes_from(rules, set))
-    resolved = rules_of(game, None, None, layers)
-    names = options.names_from(entrants, "entrants")
-    chosen: list[Player] = []
-    unseated = 0
-    if kind == "combat":
-        if game.combat is None:
-            raise InputError(f"combat does not apply to {game.name}: it has no fights.")
-        if len(names or ()) != 2:
-            raise InputError("combat needs two entrants: the attacker and the defender.")
-        if bots is not None or players is not None:
-            raise InputError("combat takes neither bots nor players.")
-        usual_games = game.combat.default_games
-        exact = exact or (not game.combat.has_chance and games is None and precision is None)
-    elif exact:
-        raise InputError(f"only combat has exact odds, not {kind}.")
-    elif game.play is None:
-        raise InputError(f"{game.name} is only a fight so far: it has no setup. Try combat.")
-    else:
-        listed = options.bots_from(bots)
-        if game.all_alike:
-            names, listed = _alike(game, options.bots_from(entrants), listed, players, kind)
-        usual = 0 if names else len(game.default_entrants(resolved))
-        names = _table_of(game, resolved, names, players, kind)
-        unseated = max(0, usual - len(names))
-        chosen = choose_bots(game, listed, len(names))
-        cost = max((bot.cost for bot in chosen), default=1)
-        usual_games = max(game.default_games // cost, min(game.default_games, _FEWEST_USUAL_GAMES))
-    if kind == "combat" and game.combat and game.combat.repeats:
-        repeat = parse_count(1 if repeat is None else repeat, "repeat", 1, MAX_REPEAT)
-    elif repeat is not None:
-        raise InputError(f"{kind} of {game.name} has no exchanges to repeat.")
-    level = options.fraction_from(confidence, "confidence", 0.5, 0.999999)
-    count, aim = _effort(games, precision, level, usual_games)
-    return Request(
-        kind=kind,
-        game=game,
-        rules=resolved,
-        entrants=tuple(names or ()),
-        bots=tuple(chosen),
-        games=None if exact else count,
-        precision=None if exact else aim,
-        confidence=level,
-        seed=parse_count(seed, "seed", 0, MAX_SEED),
-        seating=options.one_of("seating", seating, ("rotate", "fixed")),
-        exact=bool(exact),
-        layers=tuple(layers),
-        repeat=repeat,
-        unseated=unseated,
-    )
-
-
-def _alike(
-    game: Machine,
-    entrants: list[BotOption] | None,
-    bots: list[BotOption] | None,
-    players: Count | None,
-    kind: str,
-) -> tuple[list[str] | None, list[BotOption] | None]:
-    """The entrants and the bots of a game in which all start alike."""
-    if entrants and (bots or not game.decisions):
-        advice = (
-            "--bots, or their number in --players"
-            if game.decisions
-            else "their number in --players"
-        )
-        raise InputError(f"all start alike in {game.name}, so it takes no entrants. Give {advice}.")
-    bots = bots or entrants
-    if kind == "matchups" and game.decisions:
-        bots = bots or list(usual_rivals(game))
-        if len(bots) < 2:
-            raise InputError(
-                f"in {game.name}, matchups is between bots: list two or more in --bots."
-            )
-    if players is not None and kind != "matchups":
-        return alike(parse_count(players, "players", game.seats[0], game.seats[-1])), bots
-    return alike(len(bots)) if bots and len(bots) > 1 else None, bots
-
-
-def can_pair(game: Machine) -> bool:
-    return game.is_seated and 2 in game.seats and bool(game.decisions or not game.all_alike)
-
-
-def _table_of(
-    game: Machine, rules: Rules, names: list[str] | None, players: Count | None, kind: str
-) -> list[str]:
-    fewest, most = game.seats[0], game.seats[-1]
-    if kind == "matchups":
-        if not can_pair(game):
-            raise InputError(
-                f"matchups does not apply to {game.name}, which has no games between two seats. "
-                "Try simulate or combat."
-            )
-        if players is not None:
-            raise InputError("matchups always has two players. For more, use simulate.")
-        fewest, most = 2, MAX_PAIRED_ENTRANTS
-    if players is not None:
-        count = parse_count(players, "players", fewest, most)
-        if not game.is_seated or names is None or len(names) not in (1, count):
-            copies = f", or name one to fill all {count} seats" if game.is_seated else ""
-            raise InputError(
-                f"the entrants of {game.name} differ: list them in --entrants{copies}."
-            )
-        names = names * (count // len(names))
-    if names is None:
-        names = list(game.default_entrants(rules))
-        if kind == "matchups" and len(names) > most:
-            raise InputError(
-                f"{game.name} has {len(names):,} entrants, but matchups pairs at most {most}. "
-                "List some of them in --entrants."
-            )
-        names = names[:most]
-    if not fewest <= len(names) <= most:
-        span = f"{fewest}" if fewest == most else f"{fewest} to {most:,}"
-        raise InputError(f"{kind} of {game.name} takes {span} entrants, not {len(names):,}.")
-    return names
-
-
-def _effort(
-    games: Count | None, precision: float | str | None, confidence: float, usual: int
-) -> tuple[int | None, float | None]:
-    if precision is None:
-        return parse_count(usual if games is None else games, "games", 1, MAX_GAMES), None
-    if games is not None:
-        raise InputError("give either games or precision, not both.")
-    aim = options.fraction_from(precision, "precision", 1e-6, 0.5)
-    if most_games_for(aim, confidence) > MAX_GAMES:
-        raise InputError(f"a precision of {aim:g} could take more than {MAX_GAMES:,} games.")
-    return None, aim

@@ -16,10 +16,10 @@ from dicesim.errors import BrokenGame, InputError
 from dicesim.files import guard, outputs
 from dicesim.files.numbers import parse_count
 from dicesim.studies.plan.cells import placeholder_notes, table_of
-from dicesim.studies.plan.options import Count, FilePath
 from dicesim.studies.plan.request import Request
 from dicesim.studies.replay.frames import Camera
 from dicesim.studies.results.result import Tables
+from dicesim.verbs.shared import Count, FilePath
 from dicesim.views.formats import screen
 from dicesim.views.tables import blocks
 from dicesim.views.text.caption import caveat_on
@@ -131,7 +131,8 @@ class Replay(Tables):
         for event in events:
             if event["turn"] != turn and event["event"] != "result":
                 turn = event["turn"]
-                lines += [f"{unit.capitalize()} {turn}"] * bool(unit)
+                if unit:
+                    lines.append(f"{unit.capitalize()} {turn}")
             text = screen.printable(event["text"])
             lines.append(("\n" if event["event"] == "result" else "  ") + text)
         return lines
@@ -176,7 +177,7 @@ class Replay(Tables):
         after = f"after {self._length:,} {self._units[self._length != 1]}"
         won, drew, left = (" and ".join(self._with_standing(s)) for s in (WON, DREW, STILL_IN))
         if won:
-            return f"{won} win{'s' * (len(self.winners) == 1)} {after}."
+            return f"{won} {'win' if self.winners[1:] else 'wins'} {after}."
         if drew:
             return f"{drew} draw {after}."
         return f"Unfinished {after}, with {left} still in." if left else f"Nobody wins {after}."

@@ -1,15 +1,17 @@
 """What a table surely shows of its balance, and whether another table shows it too."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from dicesim.engine.game.assembly import alike
 from dicesim.engine.game.names import numbered
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
+from dicesim.studies.figures import game_tables
+from dicesim.studies.figures.rows import Level, Row
+from dicesim.studies.kinds import Kind
 from dicesim.studies.plan.cells import Labels
-from dicesim.studies.results import game_tables
-from dicesim.studies.results.rows import Level, Row
+from dicesim.studies.results.findings import columns
 
 HOLDS, FLIPS, UNSURE = "holds", "flips", "unsure"
 FIRST_SEAT = "the first seat"
@@ -20,15 +22,6 @@ Key = tuple[str, ...]  # an entrant or a seat; a pair; or none, for players who 
 def fair_margin(fair: float) -> float:
     """Two points; less among so many entrants that two points would pass anything."""
     return min(0.02, fair / 5)
-
-
-def subjects_of(kind: str, labels: Labels) -> str:
-    """The table of those who should win alike: the entrants or, among copies, the seats."""
-    if kind == "matchups":
-        return "overall"
-    names = list(labels.entrants)
-    are_copies = len(set(names)) == 1 or names == alike(len(names))
-    return "seats" if are_copies and len(set(labels.bots)) == 1 < len(labels.bots) else "table"
 
 
 def names_of(rows: Sequence[Row]) -> list[str]:
@@ -62,6 +55,11 @@ class Claim(NamedTuple):
         return Estimate(-gap.value, -gap.high, -gap.low) if is_turned else gap
 
     @property
+    def code(self) -> str:
+        """Tells it from every other claim, in any result."""
+        return json.dumps([*self.key, self.sign, self.is_slight and bool(self.sign)])
+
+    @property
     def text(self) -> str:
         key, sign, near = self.key, self.sign, f"within {100 * self.margin:.2g} points of"
         if len(key) == 2:
@@ -78,7 +76,7 @@ class Claim(NamedTuple):
 class Balance(NamedTuple):
     """One table that has been played."""
 
-    kind: str
+    kind: Kind
     subjects: str
     labels: Sequence[Labels]
     tallies: Sequence[Any]
@@ -89,7 +87,7 @@ class Balance(NamedTuple):
         return game_tables.fair_share(self.tallies, self.subjects)
 
     def rows(self, name: str, level: Level) -> list[Row]:
-        return game_tables.rows_of(name, self.kind, self.labels, self.tallies, level)
+        return self.kind.rows(name, self.labels, self.tallies, level)
 
     def gaps(self, level: Level) -> dict[Key, Estimate]:
         """How far each side, each pair and the first seat is from fair."""
@@ -102,7 +100,7 @@ class Balance(NamedTuple):
         edge = self.rows("summary", level)[0].figures.get("first_seat_edge")
         if edge and self.subjects != "seats" and not self.has_fixed_seats:
             gaps[FIRST_SEAT,] = edge.estimate
-        for row in self.rows("table", level) if self.kind == "matchups" and subjects[2:] else ():
+        for row in self.rows("table", level) if self.kind.is_paired and subjects[2:] else ():
             first, second = row.keys.values()
             if first < second:
                 gaps[first, second] = row.main[1].estimate.shifted(-0.5)
@@ -124,6 +122,12 @@ class Balance(NamedTuple):
         return claims
 
 
+def gap_row(key: Key, gap: Estimate) -> dict[str, Any]:
+    """Unlike the findings, these rows are the same whatever the dice show."""
+    entrant, opponent = (*(key or ["the players"]), "")[:2]
+    return {"entrant": entrant, "opponent": opponent, **columns("gap", gap)}
+
+
 def _sides(rows: Sequence[Row]) -> dict[str, Row]:
     """Partners who always share their result are one."""
     teams: dict[Any, list[tuple[str, Row]]] = {}
@@ -131,7 +135,8 @@ def _sides(rows: Sequence[Row]) -> dict[str, Row]:
         teams.setdefault((row.values.get("team") or name, row.main[1].estimate), []).append(
             (name, row)
         )
-    return {
-        "the team of " * (len(team) > 1) + " and ".join(name for name, _ in team): team[0][1]
-        for team in teams.values()
-    }
+    return {_side_named([name for name, _ in team]): team[0][1] for team in teams.values()}
+
+
+def _side_named(partners: Sequence[str]) -> str:
+    return f"the team of {' and '.join(partners)}" if partners[1:] else partners[0]

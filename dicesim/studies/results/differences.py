@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from dicesim.engine.play.pairs import PairedTally
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
+from dicesim.studies.figures.fight_tables import UNPAIRED
+from dicesim.studies.figures.rows import Figure, Level, Row, side_by_side
+from dicesim.studies.kinds import Kind
 from dicesim.studies.plan.cells import Labels
-from dicesim.studies.results import game_tables
-from dicesim.studies.results.fight_tables import UNPAIRED
-from dicesim.studies.results.rows import Figure, Level, Row, side_by_side
-
-_COLUMNS = ["before", "after", "difference", "low", "high"]
+from dicesim.studies.results.findings import Rows, columns
+from dicesim.studies.results.view import IS_RATE
 
 
 class Differences:
@@ -20,7 +18,7 @@ class Differences:
 
     def __init__(
         self,
-        kind: str,
+        kind: Kind,
         labels: tuple[Sequence[Labels], Sequence[Labels]],
         tallies: Sequence[PairedTally],
         confidence: float,
@@ -28,20 +26,21 @@ class Differences:
         self._kind, self._labels, self._tallies = kind, labels, tallies
         self._confidence = confidence
 
-    def frame(self, name: str) -> pd.DataFrame:
+    def rows(self, table: str) -> Rows:
+        """The summary has a row for each of its figures."""
         records = []
-        for old, new in self.pairs(name, self._confidence):
+        for old, new in self.pairs(table, self._confidence):
             shared = [column for column in old.figures if column in new.figures]
-            for column in shared if name == "summary" else [old.main[0]]:
+            for column in shared if table == "summary" else [old.main[0]]:
                 before, after = old.figures[column], new.figures[column]
                 gap = self._spread() if column == "spread" else self.gap(before, after)
-                values = (before.estimate.value, after.estimate.value, *gap)
-                keys = {"figure": column} if name == "summary" else old.keys
-                records.append(keys | dict(zip(_COLUMNS, values, strict=True)))
-        if records:
-            return pd.DataFrame(records)
-        keys_only = [c for c in game_tables.EMPTY[name][:-3] if c != "games"]
-        return pd.DataFrame(columns=[*keys_only, *_COLUMNS])
+                records.append(
+                    ({"figure": column} if table == "summary" else old.keys)
+                    | {"before": before.estimate.value, "after": after.estimate.value}
+                    | columns("difference", gap)
+                    | {IS_RATE: before.unit.is_rate}
+                )
+        return records
 
     def widest_margin(self) -> float:
         pairs = self.pairs("table", self._confidence)
@@ -50,9 +49,7 @@ class Differences:
     def pairs(self, name: str, confidence: float) -> list[tuple[Row, Row]]:
         level = Level(confidence)
         before, after = (
-            game_tables.rows_of(
-                name, self._kind, self._labels[k], [t[k] for t in self._tallies], level
-            )
+            self._kind.rows(name, self._labels[k], [t[k] for t in self._tallies], level)
             for k in (0, 1)
         )
         return [(old, new) for _, old, new in side_by_side(before, after, level) if old and new]
@@ -67,7 +64,7 @@ class Differences:
         squares = sum(self._tallies[cell].gaps[address] for cell, address in before.parts)
         level = confidence or self._confidence
         reach = max(before.reach, after.reach)
-        return intervals.paired(difference, squares / before.unit**2, before.games, level, reach)
+        return intervals.paired(difference, squares / before.scale**2, before.games, level, reach)
 
     def _spread(self) -> Estimate:
         """The spread is no mean, so it has two bounds, each with half of the allowed doubt.

@@ -1,32 +1,36 @@
 """What a study returns: its tables, its plot and how it shows itself."""
 
 import copy
+import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from dicesim.engine.game.contract import Machine
 from dicesim.errors import InputError, unknown
+from dicesim.studies.results.answer import Answer
+from dicesim.verbs.shared import FilePath
 from dicesim.views.formats import export, screen
-from dicesim.views.tables import blocks
-from dicesim.views.text.caption import Caption
+from dicesim.views.tables import blocks, study_blocks
+from dicesim.views.tables.blocks import Block
+from dicesim.views.tables.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Drawing = Callable[["Axes | None", str], "Axes"]
-Makers = dict[str, Callable[[], pd.DataFrame]]
+Maker = Callable[[], pd.DataFrame]
 
 
 class Tables:
-    """Named tables, each made when it is first asked for, and the request behind them."""
+    """Named tables, each made when it is first asked for, with their request and their exports."""
 
     def __init__(
         self,
         request: Mapping[str, Any],
-        makers: Mapping[str, Callable[[], pd.DataFrame]],
-        notes: Sequence[str],
+        makers: Mapping[str, Maker],
+        notes: Sequence[str] = (),
     ) -> None:
         self._request = request
         self._makers = makers
@@ -71,7 +75,7 @@ class Tables:
         """A JSON object with the request, the notes and a table's rows."""
         return export.json_of(self._about(), self._table(show))
 
-    def save_xlsx(self, path: str | os.PathLike[str], *, show: str = "table") -> None:
+    def save_xlsx(self, path: FilePath, *, show: str = "table") -> None:
         """Write a table as a workbook, whose second sheet has the request and the notes."""
         from dicesim.views.formats import workbook  # openpyxl is slow to import
 
@@ -99,24 +103,18 @@ class Result(Tables):
 
     __module__ = "dicesim"
 
-    def __init__(
-        self,
-        request: Mapping[str, Any],
-        makers: Mapping[str, Callable[[], pd.DataFrame]],
-        notes: Sequence[str],
-        caption: Caption,
-        digest: str | None,
-        drawing: Drawing,
-    ) -> None:
-        super().__init__(request, makers, notes)
-        self._caption = caption
-        self._digest = digest
-        self._drawing = drawing
+    def __init__(self, answer: Answer, game: Machine | None, games: Maker | None) -> None:
+        self._answer, self._game, self._caption = answer, game, answer.caption
+        self._tables: dict[str, Table] = {}
+        makers: dict[str, Maker] = {
+            name: functools.partial(self._frame, name) for name in answer.table_names
+        }
+        super().__init__(answer.request, makers | ({"games": games} if games else {}), answer.notes)
 
     @property
     def digest(self) -> str | None:
         """A hash of every game's index and result. Equal digests mean the same games."""
-        return self._digest
+        return self._answer.digest
 
     def plot(self, ax: "Axes | None" = None, *, show: str = "table") -> "Axes":
         """Draw on `ax` or in a new figure, and return the axes.
@@ -126,10 +124,12 @@ class Result(Tables):
         """
         if isinstance(ax, str | os.PathLike):
             raise InputError("plot draws on matplotlib axes. For a file, use save_plot.")
-        self._table(show)
-        return self._drawing(ax, show)
+        from dicesim.studies.results.drawing import draw  # matplotlib is slow to import
 
-    def save_plot(self, path: str | os.PathLike[str], *, show: str = "table") -> None:
+        self._table(show)
+        return draw(ax, show, self._answer, self._described, self._game)
+
+    def save_plot(self, path: FilePath, *, show: str = "table") -> None:
         """Write the plot as a file, in the format that its ending names."""
         from dicesim.views.plots import canvas
 
@@ -137,14 +137,67 @@ class Result(Tables):
 
     def to_text(self, show: str = "table") -> str:
         """A table as the command line prints it."""
-        return screen.text_of(self._caption, self._blocks(show))
+        return screen.text_of(self._caption, self._screen(show))
 
     def _repr_html_(self) -> str:
-        return screen.html_of(self._caption, self._blocks("table"), self._notes)
+        from dicesim.views.pages.rendering import fragment  # jinja2 is slow to import
 
-    def _blocks(self, show: str) -> list[blocks.Block]:
-        extra = ("overall", "summary", *["distribution"] * (not self._caption.keys))
-        known = [name for name in extra if name in self._makers and show == "table"]
-        followers = [name for name in known if not self._table(name).empty]
-        names = [show, *followers]
-        return [b for name in names for b in blocks.of(name, self._table(name), self._caption)]
+        shown = self._screen("table")
+        return fragment("notebook", caption=self._caption, blocks=shown, notes=self._notes)
+
+    def _frame(self, name: str) -> pd.DataFrame:
+        return self._described(name).frame
+
+    def _described(self, name: str) -> Table:
+        if name not in self._answer.table_names:
+            return Table(name, self._table(name))
+        if name not in self._tables:
+            self._tables[name] = self._answer.table(name)
+        return self._tables[name]
+
+    def _screen(self, show: str) -> list[Block]:
+        """The main table is followed by a few others."""
+        followers = self._answer.view.followers if show == "table" else ()
+        return [b for name in (show, *filter(self._follows, followers)) for b in self._blocks(name)]
+
+    def _follows(self, name: str) -> bool:
+        is_too_long = name == "distribution" and self._caption.keys
+        return name in self._makers and not is_too_long and not self._table(name).empty
+
+    def _blocks(self, name: str, most: int | None = None) -> list[Block]:
+        return blocks.of(self._described(name), self._caption, most)
+
+
+class Findings(Result):
+    """A `Result` with `findings`, which put it in words. Each study's page has its tables.
+
+    >>> import dicesim
+    >>> dicesim.metagame("dice-wars", entrants="sustain,aggro", games=5000).findings[0]
+    'Everyone should pick sustain: no other choice does as well against it.'
+    """
+
+    __module__ = "dicesim"
+
+    @property
+    def findings(self) -> list[str]:
+        """A few plain sentences, the most telling first."""
+        return self._answer.sentences
+
+    def _about(self) -> dict[str, Any]:
+        return {"request": self._request, "findings": self.findings, "notes": self._notes}
+
+    def _screen(self, show: str) -> list[Block]:
+        return [Block(sentences=self.findings), *super()._screen(show)]
+
+    def _blocks(self, name: str, most: int | None = None) -> list[Block]:
+        view, table, most = self._answer.view, self._described(name), most or study_blocks.MOST_ROWS
+        table = table.cut_to(table.frame.drop(columns=list(view.tables[name].hidden)))
+        if name != "table":
+            return study_blocks.of(table, self._caption, "", most)
+        remark = view.remark if self._caption.confidence else ""
+        return view.main_blocks(table, self._caption, remark, most)
+
+
+def result_of(answer: Answer, game: Machine | None = None, games: Maker | None = None) -> Result:
+    """`games` gives those that were kept."""
+    return (Findings if answer.view.sentences else Result)(answer, game, games)

@@ -16,8 +16,8 @@ from dicesim.errors import InputError
 from dicesim.files import guard, outputs
 from dicesim.files.writing import drafting, put_in_place
 from dicesim.studies.plan.cells import AnyCell, Labels
-from dicesim.studies.plan.options import FilePath
 from dicesim.studies.plan.request import Request
+from dicesim.verbs.shared import FilePath
 
 MAX_ROWS_IN_MEMORY = 20_000_000
 _ROWS_PER_GROUP = 200_000
@@ -35,14 +35,14 @@ def keeping(
     """A file has been claimed before."""
     if not where:
         yield None
-    elif request.exact:
-        raise InputError("exact odds are worked out, so there are no games to keep.")
     elif where is True:
         _check_fits_in_memory((request.games or 0) * len(cells))
-        yield GameRows(request.kind, cells, None, None)
+        yield GameRows(request.kind.is_paired, cells, None, None)
     else:
         with drafting(where) as draft:
-            rows = GameRows(request.kind, cells, draft, os.path.abspath(os.path.expanduser(where)))
+            rows = GameRows(
+                request.kind.is_paired, cells, draft, os.path.abspath(os.path.expanduser(where))
+            )
             with contextlib.closing(rows):
                 yield rows
                 rows.flush()
@@ -62,9 +62,9 @@ class GameRows:
     """Takes chunks of games in order. With a draft, they go to it and are read from `file`."""
 
     def __init__(
-        self, kind: str, cells: Sequence[Labels], draft: FilePath | None, file: str | None
+        self, is_paired: bool, cells: Sequence[Labels], draft: FilePath | None, file: str | None
     ) -> None:
-        self._is_paired, self._draft, self._file = kind == "matchups", draft, file
+        self._is_paired, self._draft, self._file = is_paired, draft, file
         self._waiting: list[pd.DataFrame] = []
         self._rows_waiting = 0
         self._writer: Any = None
@@ -93,7 +93,7 @@ class GameRows:
             found = {"outcome": _named(outcomes, cell.outcomes)}
             found |= dict(zip(cell.measures, amounts, strict=True))
             return pd.DataFrame({**keys, "index": indices, **found})
-        pair = zip(("entrant", "opponent") * self._is_paired, cell.names, strict=False)
+        pair = zip(("entrant", "opponent"), cell.names, strict=True) if self._is_paired else ()
         columns = _game_columns(cell, indices, kept)
         own = dict(zip(self._score_columns(cell.names), kept.score.T, strict=False))
         for name in self._scores:

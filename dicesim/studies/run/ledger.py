@@ -1,141 +1,143 @@
-"""Plays many variants of a table, and never the same cell twice."""
+"""All the games of a question are played through one ledger, which counts and remembers them."""
 
-import hashlib
-import itertools
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+import contextlib
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
-from dicesim.engine.backend.bot_calls import Mind
-from dicesim.engine.kernel.records import Portable, bytes_of
-from dicesim.engine.play.cell import Cell
-from dicesim.engine.play.pairs import Address, PairedTally, gaps_between, measures_of
-from dicesim.engine.play.runner import Crew, Job, Played, play_all
-from dicesim.studies.plan.cells import AnyCell, Labels
-from dicesim.studies.plan.request import Request
-from dicesim.studies.plan.study import exact_tally
-
-_AT_ONCE = 16  # variants, so that the threads stay busy and few are in memory
-_VALUES_IN_A_BLOCK = 4_000_000
-_LARGEST_HASHED_WHOLE = 1_000_000  # bytes
-_PAIRED = ("share", "seat", "edge", "length", "score")  # the figures whose twins are kept
+from dicesim.engine.play.cluster import Cluster
+from dicesim.engine.play.pairs import PairedCell, PairedTally
+from dicesim.engine.play.runner import Crew, Job, Plainly, Played, Threads, play_all
+from dicesim.errors import InputError
+from dicesim.studies.plan.option_values import threads_from
+from dicesim.verbs.shared import Running
 
 
-class Variant(NamedTuple):
-    request: Request
-    cells: Sequence[AnyCell]
-    labels: Sequence[Labels]
+class Sums(NamedTuple):
+    """A study's own sums over games. It holds the cell's `tally`, and has `games` and `plus`."""
+
+    name: Callable[[], str]  # tells it from other sums of the same cell
+    blank: Any
+    of: Callable[[range, Played], Any]
+
+
+class Task(NamedTuple):
+    cell: Any
+    indices: range
+    tag: Any = None  # for the caller
+    keep: bool = False  # whether the caller needs the games one by one
+    sums: Sums | None = None
+
+
+class Chunk(NamedTuple):
+    task: Task
+    indices: range
+    tally: Any
+    kept: Any = None
+
+
+class Memory(Protocol):
+    """Tallies from an earlier run, each under a hash of all that went into its games."""
+
+    def recall(self, name: str, indices: range, blank: Any) -> Any:
+        """Of as many of the first of these games as are known."""
+
+    def note(self, name: str, indices: range, tally: Any) -> None:
+        """Of the first of these games."""
+
+
+@dataclass
+class _Progress:
+    task: Task
+    name: str = ""
+    tally: Any = None
 
 
 class Ledger:
-    def __init__(self, crew: Crew, advance: Callable[[int], object]) -> None:
-        self._crew, self._advance = crew, advance
-        self._known: dict[Any, dict[int, Any]] = {}  # tallies, by cell and by their games
-        self.games = self.digest = 0
+    def __init__(self, crew: Crew, progress: bool | None = False, memory: Memory | None = None):
+        self.crew, self._progress, self._memory = crew, progress, memory
+        self.games = self.recalled = self.digest = 0
+        self._advance: Callable[[int], object] = lambda _: None
 
-    def play(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, range, Played]]:
-        for job, chunk, played in play_all(jobs, self._crew):
-            self.games += len(chunk)
-            self.digest = (self.digest + played.tally.digest) % 2**64
-            self._advance(len(chunk))
-            yield job, chunk, played
+    def play(self, tasks: Iterable[Task]) -> Iterator[Chunk]:
+        """The chunks of each task come in order."""
+        recalled: deque[Chunk] = deque()
+        jobs = (self._job(task, recalled) for task in tasks)
+        for job, indices, played in play_all(jobs, self.crew):
+            while recalled:
+                yield self._counted(recalled.popleft())
+            progress: _Progress = job.tag
+            task = progress.task
+            tally = task.sums.of(indices, played) if task.sums else played.tally
+            if self._memory:
+                progress.tally = progress.tally.plus(tally)
+                self._memory.note(progress.name, task.indices, progress.tally)
+            yield self._counted(Chunk(task, indices, tally, played.kept))
+        yield from map(self._counted, recalled)
 
-    def tallies(
-        self, variants: Iterable[Variant], games: int
-    ) -> Iterator[tuple[Variant, list[Any]]]:
-        """Of each cell's first games."""
-        waiting = iter(variants)
-        while batch := list(itertools.islice(waiting, _AT_ONCE)):
-            if batch[0].request.exact:
-                yield from ((v, [exact_tally(c, v.request.game) for c in v.cells]) for v in batch)
-                continue
-            keys, jobs = [[_key_of(cell) for cell in variant.cells] for variant in batch], []
-            cells = (cell for variant in batch for cell in variant.cells)
-            for key, cell in zip(itertools.chain(*keys), cells, strict=True):
-                known = self._known.setdefault(key, {0: cell.empty_tally()})
-                begun = max(count for count in known if count <= games)
-                known[games] = known[begun]
-                jobs.append(Job(cell, range(begun, games), tag=known))
-            for job, _, played in self.play(jobs):
-                job.tag[games] = job.tag[games].plus(played.tally)
-            for variant, own in zip(batch, keys, strict=True):
-                yield variant, [self._known[key][games] for key in own]
+    def _job(self, task: Task, recalled: deque[Chunk]) -> Job:
+        """For the games that the memory lacks."""
+        progress, known = _Progress(task), 0
+        if self._memory:
+            progress.name = identity_of(task.cell) + (task.sums.name() if task.sums else "")
+            progress.tally = task.sums.blank if task.sums else task.cell.empty_tally()
+            if not task.keep:
+                progress.tally = self._memory.recall(progress.name, task.indices, progress.tally)
+            if known := int(progress.tally.games):
+                self.recalled += known
+                recalled.append(Chunk(task, task.indices[:known], progress.tally))
+        return Job(task.cell, task.indices[known:], task.keep or bool(task.sums), progress)
 
-    def twins(
-        self, base: Variant, makers: Sequence[Callable[[], Sequence[AnyCell]]], span: range
-    ) -> list[list[PairedTally]]:
-        """For each maker, its cells against those of the base, which are played once for all."""
-        if base.request.exact:
-            exact = [[exact_tally(c, base.request.game) for c in make()] for make in makers]
-            olds = [exact_tally(cell, base.request.game) for cell in base.cells]
-            return [
-                [PairedTally(*p, Counter()) for p in zip(olds, news, strict=True)] for news in exact
-            ]
-        size = max(1_000, _VALUES_IN_A_BLOCK // sum(len(labels.entrants) for labels in base.labels))
-        totals: list[list[PairedTally]] = []
-        for start in range(0, len(span), size):
-            totals = added(totals, self._block(base.cells, makers, span[start : start + size]))
-        return totals
+    def _counted(self, chunk: Chunk) -> Chunk:
+        self.games += len(chunk.indices)
+        self.digest = (
+            self.digest + digest_of(chunk.tally.tally if chunk.task.sums else chunk.tally)
+        ) % 2**64
+        self._advance(len(chunk.indices))
+        return chunk
 
-    def _block(
-        self,
-        cells: Sequence[AnyCell],
-        makers: Sequence[Callable[[], Sequence[AnyCell]]],
-        span: range,
-    ) -> list[list[PairedTally]]:
-        olds, keys = [cell.empty_tally() for cell in cells], [_key_of(cell) for cell in cells]
-        numbers: list[dict[Address, Any]] = [{} for _ in cells]
-        for job, chunk, played in self.play(Job(c, span, True, k) for k, c in enumerate(cells)):
-            olds[job.tag] = olds[job.tag].plus(played.tally)
-            for name, values in _numbers(cells[job.tag], chunk, played).items():
-                shape = (len(span), *values.shape[1:])
-                if name not in numbers[job.tag]:
-                    numbers[job.tag][name] = np.zeros(shape, values.dtype)
-                numbers[job.tag][name][chunk.start - span.start :][: len(chunk)] = values
-        found = [[PairedTally(old, old, Counter()) for old in olds] for _ in makers]
+    @contextlib.contextmanager
+    def progress_bar(self, games: int) -> Iterator[None]:
+        is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        if not (is_watched if self._progress is None else self._progress):
+            yield
+            return
+        from tqdm import tqdm
 
-        def jobs() -> Iterator[Job]:
-            for row, make in zip(found, makers, strict=True):
-                for k, cell in enumerate(make()):
-                    if cell is not cells[k] and _key_of(cell) != keys[k]:
-                        row[k] = PairedTally(olds[k], cell.empty_tally(), Counter())
-                        yield Job(cell, span, True, (row, k, cell))
-
-        for job, chunk, played in self.play(jobs()):
-            (row, k, cell), start = job.tag, chunk.start - span.start
-            before = {
-                name: values[start : start + len(chunk)] for name, values in numbers[k].items()
-            }
-            gaps = gaps_between((before, {}), (_numbers(cell, chunk, played), {}))
-            row[k] = PairedTally(olds[k], row[k].after.plus(played.tally), row[k].gaps + gaps)
-        return found
+        with tqdm(total=games, unit=" games", unit_scale=True, delay=0.5, leave=False) as bar:
+            self._advance = bar.update
+            yield
+        self._advance = lambda _: None
 
 
-def added(first: list[list[PairedTally]], more: list[list[PairedTally]]) -> list[list[PairedTally]]:
-    rows = zip(first, more, strict=False)
-    return [[a.plus(b) for a, b in zip(*row, strict=True)] for row in rows] if first else more
+def digest_of(tally: Any) -> int:
+    if isinstance(tally, PairedTally):
+        return int(3 * tally.before.digest + 5 * tally.after.digest)
+    return int(tally.digest)
 
 
-def _numbers(cell: AnyCell, chunk: range, played: Played) -> dict[Address, Any]:
-    numbers, kinds = measures_of(cell, chunk, played.kept)
-    if isinstance(cell, Cell):
-        return {name: values for name, values in numbers.items() if name[0] in _PAIRED}
-    return {("endings",): kinds["endings",][:, None] == np.arange(len(cell.outcomes))}
+def identity_of(cell: Any) -> str:
+    if isinstance(cell, PairedCell):
+        return cell.before.identity() + cell.after.identity()
+    return str(cell.identity())
 
 
-def _key_of(cell: AnyCell) -> tuple[Any, ...]:
-    """Equal for two cells of one game that play alike, such as those that a change passes by."""
-    if not isinstance(cell, Cell):
-        return cell.bout.attacker, cell.bout.defender, cell.seed, _hash(cell.packed)
-    bots = ((bot.choose, _hash(bot.table)) if isinstance(bot, Mind) else bot for bot in cell.bots)
-    lineup, table = cell.lineup, (cell.seed, cell.rotate, cell.bans, _hash(cell.packed), *bots)
-    shape = (lineup.lengths, lineup.scores, lineup.features, lineup.counters)
-    return lineup.entrants, lineup.numbers, lineup.teams, *shape, *table
-
-
-def _hash(record: Any) -> str:
-    if record.itemsize > _LARGEST_HASHED_WHOLE:
-        return Portable(record).digest()
-    return hashlib.sha256(bytes_of(record).data).hexdigest()
+@contextlib.contextmanager
+def open_ledger(
+    running: Running, memory: Memory | None = None, *, debug: bool = False
+) -> Iterator[Ledger]:
+    """On threads, on a cluster, or as plain Python."""
+    crew: Crew
+    threads = threads_from(running.threads)
+    if debug and running.scheduler is not None:
+        raise InputError("debug plays in this process, so it takes no scheduler.")
+    if debug:
+        crew = Plainly()
+    elif running.scheduler is None:
+        crew = Threads(threads)
+    else:
+        crew = Cluster(str(running.scheduler).strip())
+    with contextlib.closing(crew):
+        yield Ledger(crew, False if debug else running.progress, memory)

@@ -2,24 +2,37 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dicesim.engine.game.outcome import WON
 from dicesim.engine.play.cell import Cell
-from dicesim.engine.play.runner import Job
+from dicesim.engine.play.runner import Played
 from dicesim.engine.play.tally import WHOLE_WIN
 from dicesim.stats import intervals
+from dicesim.studies.figures.game_tables import fair_share
 from dicesim.studies.results.findings import Rows, columns
-from dicesim.studies.results.game_tables import fair_share
-from dicesim.studies.run.ledger import Ledger
+from dicesim.studies.results.view import IS_RATE
+from dicesim.studies.run.ledger import Ledger, Sums, Task
 
 LOOKS, BRANCHES = 20, 64  # in a game; and the playouts from each
 _CLEAR = 1 / 3  # a lead in chance that the playouts' noise gives once in 250 looks
 _DECIDED = 0.9
 
 Chances = np.ndarray[Any, Any]  # by look, then by entrant
+
+
+class _Branches(NamedTuple):
+    tally: Any
+    shares: np.ndarray[Any, Any]  # of the wins, by fork and then by entrant
+
+    @property
+    def games(self) -> int:
+        return int(self.tally.games)
+
+    def plus(self, other: "_Branches") -> "_Branches":
+        return _Branches(self.tally.plus(other.tally), self.shares + other.shares)
 
 
 def drama_of(
@@ -49,13 +62,18 @@ def drama_of(
     by_look = np.rint(winners.T * 1_000).astype(np.int64)
     return {
         "drama": [
-            {"figure": n, **columns("value", figures[n], main=True), "games": count}
+            {
+                "figure": n,
+                **columns("value", figures[n]),
+                "games": count,
+                IS_RATE: n != "lead_changes",
+            }
             for n in figures
         ],
         "chances": [
             {
                 "progress": look / LOOKS,
-                **columns("winners_chance", mean(own, 1_000, 1_000), main=True),
+                **columns("winners_chance", mean(own, 1_000, 1_000)),
             }
             for look, own in enumerate(by_look)
         ],
@@ -64,7 +82,7 @@ def drama_of(
 
 def _stories(cell: Cell, games: int, ledger: Ledger) -> list[tuple[Chances, int, float]]:
     """Of each game: the chances, who won, and a side's fair share."""
-    wholes = [played for *_, played in ledger.play([Job(cell, range(games), keep=True)])]
+    wholes = list(ledger.play([Task(cell, range(games), keep=True)]))
     moves, standings = (
         np.concatenate([getattr(p.kept, n) for p in wholes]) for n in ("moves", "standing")
     )
@@ -72,9 +90,15 @@ def _stories(cell: Cell, games: int, ledger: Ledger) -> list[tuple[Chances, int,
         (game, int(moves[game]) * look // LOOKS) for game in range(games) for look in range(LOOKS)
     ]
     forked = dataclasses.replace(cell, forks=tuple(forks), branches=BRANCHES, replay_command=None)
-    shares = np.zeros((len(forks), len(cell.names)))
-    for _, chunk, played in ledger.play([Job(forked, range(len(forks) * BRANCHES), keep=True)]):
+    blank = _Branches(cell.empty_tally(), np.zeros((len(forks), len(cell.names)), np.int64))
+
+    def by_fork(chunk: range, played: Played) -> _Branches:
+        shares = np.zeros_like(blank.shares)
         np.add.at(shares, np.arange(chunk.start, chunk.stop) // BRANCHES, played.kept.share)
+        return _Branches(played.tally, shares)
+
+    task = Task(forked, range(len(forks) * BRANCHES), sums=Sums(lambda: "forks", blank, by_fork))
+    shares = sum((chunk.tally.shares for chunk in ledger.play([task])), blank.shares)
     chances, won = shares.reshape(games, LOOKS, -1) / (BRANCHES * WHOLE_WIN), standings == WON
     fair = fair_share([played.tally for played in wholes])
     if fair == 1:  # The players' rival is the game itself.

@@ -1,7 +1,7 @@
 """The targets of `tune`: how they are typed, and how far a variant is from them."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dicesim.engine.game.names import look_up
@@ -9,20 +9,25 @@ from dicesim.errors import InputError, quoted
 from dicesim.files.numbers import parse_fraction
 from dicesim.stats import verdicts
 from dicesim.stats.intervals import Estimate
-from dicesim.studies.results import game_tables
+from dicesim.studies.figures import game_tables
+from dicesim.studies.figures.rows import Level, by_name, described
+from dicesim.studies.results.answer import Answer
 from dicesim.studies.results.claims import fair_margin
-from dicesim.studies.results.rows import Level, by_name, described
-from dicesim.studies.results.tallied import Tallied
-from dicesim.studies.results.targets import Target, targets_from
-from dicesim.studies.run.ledger import Variant
-
-TargetOption = str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]]
+from dicesim.studies.results.targets import Target, target_from
+from dicesim.studies.run.variants import Variant
+from dicesim.verbs.balancing import TargetOption
 
 
 class Aimed(NamedTuple):
-    figure: str
+    column: str
+    subject: str  # its row, in words
+    is_rate: bool
     estimate: Estimate
     allowed: verdicts.Range
+
+    @property
+    def figure(self) -> str:
+        return f"{self.column} of {self.subject}" if self.subject else self.column
 
     @property
     def verdict(self) -> str:
@@ -35,7 +40,7 @@ class Aimed(NamedTuple):
         return max(low - value, value - high) / (width / 2 or 1)
 
 
-def aims_from(given: TargetOption | None, planned: Tallied, subjects: str) -> list[Target]:
+def aims_from(given: TargetOption | None, planned: Answer, subjects: str) -> list[Target]:
     if not given:
         margin = fair_margin(1 / len(planned.points[0].labels[0].entrants))
         return [Target(subjects, {}, {"win_rate": (-margin, margin)}, from_fair=True)]
@@ -44,18 +49,17 @@ def aims_from(given: TargetOption | None, planned: Tallied, subjects: str) -> li
     targets = []
     for entry in entries:
         try:
-            targets += targets_from(
-                _typed(entry, columns) if isinstance(entry, str) else [entry], planned
-            )
+            expected = _typed(entry, columns) if isinstance(entry, str) else entry
+            targets.append(target_from(expected, planned))
         except InputError as error:
-            raise InputError(f"target: {str(error).removeprefix('[[expect]] 1: ')}") from None
+            raise InputError(f"target: {error}") from None
     return targets
 
 
-def _columns(planned: Tallied, subjects: str) -> dict[str, dict[str, Any]]:
+def _columns(planned: Answer, subjects: str) -> dict[str, dict[str, Any]]:
     """What may stand before the = of a target, each as the keys of an `[[expect]]`."""
     known: dict[str, dict[str, Any]] = {}
-    for table in dict.fromkeys(["summary", subjects, *game_tables.table_names(planned.kind)]):
+    for table in dict.fromkeys(["summary", subjects, *planned.table_names]):
         if table in ("lengths", "scores"):
             continue
         for row in planned.outline(table, planned.points[0]):
@@ -94,9 +98,7 @@ def aimed(
     targets: Sequence[Target], variant: Variant, tallies: Sequence[Any], level: Level
 ) -> Iterator[Aimed]:
     for target in targets:
-        rows = game_tables.rows_of(
-            target.table, variant.request.kind, variant.labels, tallies, level, whole=True
-        )
+        rows = variant.rows(target.table, tallies, level)
         start = game_tables.fair_share(tallies, target.table) if target.from_fair else 0
         if start == 1:
             raise InputError(
@@ -104,6 +106,6 @@ def aimed(
             )
         for name, row in by_name(rows).items():
             for column, (low, high) in target.ranges.items() if target.binds(row) else ():
-                figure = " of ".join(filter(None, [column, described(name).replace("=", " ")]))
+                figure, subject = row.figures[column], described(name).replace("=", " ")
                 allowed = (start + low, start + high)
-                yield Aimed(figure, row.figures[column].estimate, allowed)
+                yield Aimed(column, subject, figure.unit.is_rate, figure.estimate, allowed)

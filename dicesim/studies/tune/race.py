@@ -89,7 +89,7 @@ def _survivors(standings: Sequence[Standing], room: int) -> list[Standing]:
     both = zip(sorted(hopeful, key=_by_miss), sorted(hopeful, key=_by_size), strict=True)
     kept = list(dict.fromkeys([*passed, *itertools.chain(*both)]))[:room]
     failed = sorted((s for s in standings if s.verdict == FAIL), key=_by_miss)
-    return kept + failed[: max(0, _ROUND - len(kept)) * (not passed)]
+    return kept if passed else kept + failed[: max(0, _ROUND - len(kept))]
 
 
 def _by_size(standing: Standing) -> tuple[float, float]:

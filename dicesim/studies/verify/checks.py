@@ -19,8 +19,9 @@ from dicesim.engine.replay.narration import listening
 from dicesim.engine.rules.resolve import Changes
 from dicesim.errors import InputError
 from dicesim.stats import intervals
-from dicesim.studies.plan.cells import AnyCell, cells_of
-from dicesim.studies.plan.request import Request, make_request
+from dicesim.studies.kinds import COMBAT, SIMULATE
+from dicesim.studies.plan.cells import AnyCell
+from dicesim.studies.plan.request import Request, Setup
 from dicesim.studies.verify.cases import Case
 from dicesim.studies.verify.inspection import Enough, Inspector
 
@@ -101,7 +102,7 @@ class Examiner:
             self._seen[case] = None
             try:
                 request = self._request(self._checked, case)
-                (cell,) = cells_of(request)
+                (cell,) = request.kind.cells(request)
             except InputError:
                 if is_usual:
                     raise
@@ -117,16 +118,20 @@ class Examiner:
         self.failures(case)
         return self._seen[case] is not None
 
+    def _cells(self, game: Machine, case: Case) -> list[AnyCell]:
+        request = self._request(game, case)
+        return request.kind.cells(request)
+
     def _request(self, game: Machine, case: Case) -> Request:
-        return make_request(
-            "combat" if case.is_a_fight else "simulate",
-            game,
+        setup = Setup(
+            game=game,
             entrants=case.entrants or None,
             players=case.players,
             bots=case.bot,
             seed=self._seed,
-            layers=[*self._layers, Changes(dict(case.changes))],
+            layers=(*self._layers, Changes(dict(case.changes))),
         )
+        return (COMBAT if case.is_a_fight else SIMULATE).request(setup)
 
     def _examine(
         self, case: Case, request: Request, cell: AnyCell, effort: int
@@ -156,7 +161,7 @@ class Examiner:
         # A second build of search would double the compile, and show nothing new of the game.
         is_slow = any(isinstance(bot, Mind) and bot.is_slow for bot in cell.bots)
         if self._game.play != self._checked.play and not is_slow:
-            (fast,) = cells_of(self._request(self._game, case))
+            (fast,) = self._cells(self._game, case)
             if not _equal(whole, fast.play(games).tally):
                 yield "same", Failure("the games differ with the checks off.", cell)
 
@@ -177,7 +182,7 @@ class Examiner:
         for name in names[:_MIRRORED_ENTRANTS]:
             with contextlib.suppress(InputError):  # The game may refuse copies.
                 copies = case._replace(entrants=(name,) * max(2, game.seats[0]))
-                (mirror,) = cells_of(self._request(game, copies))
+                (mirror,) = self._cells(game, copies)
                 yield from _mirror(mirror, name)
 
 

@@ -13,12 +13,12 @@ from dicesim.files.writing import csv_text
 def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Plain Python values, with None for one that is missing or unbounded."""
     return [
-        {str(column): None if _is_blank(value) else value for column, value in row.items()}
+        {str(column): None if is_blank(value) else value for column, value in row.items()}
         for row in table.to_dict("records")
     ]
 
 
-def _is_blank(value: Any) -> bool:
+def is_blank(value: Any) -> bool:
     return value is pd.NA or (isinstance(value, float) and not math.isfinite(value))
 
 

@@ -1,6 +1,7 @@
-"""Sets blocks of cells as text for a terminal, as HTML for a notebook, or as Markdown."""
+"""Sets blocks of cells as text for a terminal, or as Markdown."""
 
 import html
+import io
 import re
 import textwrap
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import Any
 from dicesim.views.tables.blocks import Block
 from dicesim.views.text.caption import Caption
 
-_WIDTH = 100
+_WIDTH, _NEVER_WRAPPED = 100, 100_000
 
 
 def text_of(caption: Caption, blocks: Sequence[Block]) -> str:
@@ -36,39 +37,16 @@ def bulleted(block: Block) -> list[str]:
 
 
 def aligned(block: Block) -> str:
-    from rich.cells import cell_len  # counts a wide character as two
+    from rich import console, table, text  # slow to import
 
-    lines = [[printable(cell) for cell in line] for line in (block.header, *block.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-
-    def padded(cell: str, width: int, is_text: bool) -> str:
-        space = " " * (width - cell_len(cell))
-        return cell + space if is_text else space + cell
-
-    return "\n".join("  ".join(map(padded, line, widths, block.is_text)).rstrip() for line in lines)
-
-
-def html_of(caption: Caption, blocks: Sequence[Block], notes: Sequence[str]) -> str:
-    def element(tag: str, text: str, style: str = "") -> str:
-        return f'<{tag} style="{style}">{html.escape(text)}</{tag}>' if text or style else ""
-
-    def row(tag: str, cells: Sequence[str], is_text: Sequence[bool]) -> str:
-        styles = (f"text-align:{'left' if left else 'right'}" for left in is_text)
-        return (
-            f"<tr>{''.join(element(tag, *pair) for pair in zip(cells, styles, strict=True))}</tr>"
-        )
-
-    parts = [element("h4", f"{caption.title}: {caption.question}"), element("p", caption.footnote)]
-    for block in blocks:
-        head = row("th", block.header, block.is_text)
-        body = "".join(row("td", cells, block.is_text) for cells in block.rows)
-        table = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
-        if block.sentences:
-            table = f"<ul>{''.join(element('li', text) for text in block.sentences)}</ul>"
-        parts += [element("h5", block.title), table, element("p", block.remark)]
-    parts += [element("p", f"Warning: {note}") for note in notes]
-    # The classes keep a notebook from reading "$" in a name as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    grid = table.Table.grid(padding=(0, 2))
+    for is_text in block.is_text:
+        grid.add_column(justify="left" if is_text else "right", no_wrap=True)
+    for line in (block.header, *block.rows):
+        grid.add_row(*(text.Text(printable(cell)) for cell in line))
+    screen = console.Console(file=io.StringIO(), width=_NEVER_WRAPPED, force_jupyter=False)
+    lines = screen.render_lines(grid, pad=False) if block.header else []
+    return "\n".join("".join(piece.text for piece in line).rstrip() for line in lines)
 
 
 def printable(text: str) -> str:

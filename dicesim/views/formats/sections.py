@@ -23,8 +23,10 @@ def as_text(sections: Iterable[Section]) -> str:
     for section in sections:
         body = [printable(line) for line in section.lines]
         if section.block:
-            body += ["", aligned(section.block), section.block.remark, *[""] * bool(section.advice)]
-        body += [*section.advice, *[f"  {printable(section.command)}"] * bool(section.command)]
+            body += ["", aligned(section.block), section.block.remark, ""]
+        body += section.advice
+        if section.command:
+            body.append(f"  {printable(section.command)}")
         indented = textwrap.indent("\n".join(body), "  ")
         parts.append(f"{printable(section.heading)}\n{indented}".rstrip())
     return "\n\n".join(parts)

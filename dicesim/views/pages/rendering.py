@@ -44,6 +44,11 @@ def render(name: str, **facts: Any) -> str:
     return template.render(script=script, style=style, script_hash=digest, **facts)
 
 
+def fragment(name: str, **facts: Any) -> str:
+    """For a notebook."""
+    return _environment().get_template(f"{name}.html").render(**facts)
+
+
 def _clean(value: Any) -> Any:
     return printable(value) if type(value) is str else value
 

@@ -10,8 +10,10 @@ from matplotlib.ticker import PercentFormatter
 from dicesim.engine.game.names import numbered
 from dicesim.errors import InputError
 from dicesim.views.plots import canvas
+from dicesim.views.tables.table import TableNamed
 from dicesim.views.text.caption import Caption
-from dicesim.views.text.number_format import figure, is_rate, places_for
+from dicesim.views.text.number_format import figure, places_for
+from dicesim.views.text.words import joined
 
 _MOST_ANNOTATED = 12
 _MOST_DOTS = 24
@@ -22,7 +24,7 @@ def win_rates(ax: Axes | None, table: pd.DataFrame, fair: float | None, caption:
     table, cut = table.assign(entrant=numbered(table["entrant"].tolist())), ""
     if len(table) > _MOST_DOTS:
         ranked, half = table.sort_values("win_rate", ascending=False), _MOST_DOTS // 2
-        cut = f"The best {half} and the worst {half} of {len(table):,}. "
+        cut = f"The best {half} and the worst {half} of {len(table):,}."
         table = pd.concat([ranked.head(half), ranked.tail(half)])
     ax = canvas.axes_or_new(ax, 7.5, 1.9 + 0.4 * len(table))
     names = [canvas.label(name) for name in table["entrant"]]
@@ -34,8 +36,8 @@ def win_rates(ax: Axes | None, table: pd.DataFrame, fair: float | None, caption:
         ax.axvline(fair, **canvas.FAIR_LINE)
     ax.set_xlabel("Win rate")
     ax.set_ylabel("Entrant")
-    dashed = " Dashed: the fair share." * (fair is not None)
-    return canvas.finish(ax, caption, f"{cut}Whiskers: {caption.interval}s.{dashed}")
+    dashed = "" if fair is None else "Dashed: the fair share."
+    return canvas.finish(ax, caption, joined(cut, caption.whiskers(), dashed))
 
 
 def rates_by(
@@ -56,7 +58,7 @@ def outcome_bars(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes
     _bars(ax, table["outcome"].tolist(), table, "probability")
     ax.set_xlabel("Probability")
     ax.set_ylabel("Outcome")
-    return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s." * bool(caption.confidence))
+    return canvas.finish(ax, caption, caption.whiskers())
 
 
 def _bars(ax: Axes, names: list[str], table: pd.DataFrame, column: str) -> None:
@@ -110,25 +112,23 @@ def heat_map(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     return canvas.finish(ax, caption, remark)
 
 
-def differences(ax: Axes | None, name: str, table: pd.DataFrame, caption: Caption) -> Axes:
-    if table.empty:
-        raise InputError(f"{caption.title} has no {name} to draw.")
-    if name == "summary":
-        are_rates = table["figure"].map(is_rate)
-        table, name = (table[are_rates], name) if are_rates.any() else (table, "counters")
+def differences(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    whole = tables(show)
+    if whole.frame.empty:
+        raise InputError(f"{caption.title} has no {show} to draw.")
+    table, scale = (whole.frame[list(whole.rates)], 100) if any(whole.rates) else (whole.frame, 1)
     if "opponent" in table:  # Each pair once, and no mirrors.
         place = {entrant: k for k, entrant in enumerate(table["entrant"].unique())}
         table = table[table["entrant"].map(place) < table["opponent"].map(place)]
     remark = ""
     if len(table) > _MOST_DOTS:
-        remark = f"The {_MOST_DOTS} largest of {len(table):,}. "
+        remark = f"The {_MOST_DOTS} largest of {len(table):,}."
         table = table.loc[table["difference"].abs().nlargest(_MOST_DOTS).index]
         table = table.sort_values("difference", ascending=False)
-    keys = table.iloc[:, :-5]
+    keys = table[list(whole.keys)]
     joint = " against " if "opponent" in table else ", "
     names = [joint.join(canvas.label(str(key)) for key in row) for row in keys.to_numpy()]
     ax = canvas.axes_or_new(ax, 8, 2.2 + 0.32 * len(table))
-    scale = 1 if name in ("counters", "features") else 100
     values, low, high = (scale * table[c].to_numpy() for c in ("difference", "low", "high"))
     rows = np.arange(len(table))
     ax.errorbar(values, rows, xerr=[values - low, high - values], fmt="o", color=canvas.BLUE)
@@ -140,5 +140,5 @@ def differences(ax: Axes | None, name: str, table: pd.DataFrame, caption: Captio
     ax.set_xlabel("After less before" + (", in percentage points" if scale > 1 else ""))
     ax.set_ylabel(joint.join(keys.columns).capitalize())
     canvas.open_frame(ax)
-    remark += f"Whiskers: paired {caption.interval}s. " if caption.confidence else ""
-    return canvas.finish(ax, caption, f"{remark}Dashed: no change.")
+    remark = joined(remark, caption.whiskers("paired"), "Dashed: no change.")
+    return canvas.finish(ax, caption, remark)

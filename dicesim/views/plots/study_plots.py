@@ -12,8 +12,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.ticker import PercentFormatter
 
 from dicesim.views.plots import canvas, rate_plots
-from dicesim.views.tables.study_blocks import TableNamed, edit_names
+from dicesim.views.tables.study_blocks import edit_names
+from dicesim.views.tables.table import TableNamed, label_of
 from dicesim.views.text.caption import Caption
+from dicesim.views.text.words import joined
 
 _MOST_ROWS, _LABEL_WIDTH = 24, 44
 _ASPECTS = {
@@ -25,18 +27,23 @@ _ASPECTS = {
 _VERDICTS = {"holds": ("", "#CFE5F2"), "unsure": ("?", "#F2F2F2"), "flips": ("flips", "#F2B48C")}
 
 
-def draw(study: str, show: str, ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    main = "trials" if study == "robustness" else "table"
-    if tables("chances" if show in ("drama", "chances") else main).empty:
-        ax = canvas.axes_or_new(ax, 8, 2)
-        ax.set_axis_off()
-        ax.text(0, 0.5, "These games show nothing to draw.")
-        return canvas.finish(ax, caption)
-    if show in ("drama", "chances"):
-        return _chances(ax, tables("chances"), caption)
-    if show == "matchups":
-        return rate_plots.heat_map(ax, tables(show).assign(bot=""), caption)
-    return _DRAWINGS[study](ax, tables, caption)
+def main_figures(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    """Of any study: a dot for each row of its main table."""
+    table = tables("table")
+    frame = table.frame.head(_MOST_ROWS)
+    ax = _rows(ax, [", ".join(map(str, row)) for row in frame[list(table.keys)].to_numpy()])
+    _dots(ax, frame[table.main], frame["low"], frame["high"], range(len(frame)))
+    if table.unit_of(table.main).is_rate:
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlabel=label_of(table.main).capitalize(), ylabel=", ".join(table.keys).capitalize())
+    return canvas.finish(ax, caption, caption.whiskers())
+
+
+def _nothing(ax: Axes | None, caption: Caption) -> Axes:
+    ax = canvas.axes_or_new(ax, 8, 2)
+    ax.set_axis_off()
+    ax.text(0, 0.5, "These games show nothing to draw.")
+    return canvas.finish(ax, caption)
 
 
 def _rows(ax: Axes | None, names: Sequence[str], height: float = 0.3) -> Axes:
@@ -61,8 +68,8 @@ def _dots(
     return ax.errorbar(values, rows, xerr=arms, fmt=marker, color=colour, markersize=5, **more)
 
 
-def _sensitivity(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    whole, effects = tables("table"), tables("effects")
+def sensitivity(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    whole, effects = tables("table").frame, tables("effects").frame
     table = whole.head(_MOST_ROWS * 2 // 3)
     names = [f"{row.rule}: {row.value} → {row.changed_to}" for row in table.itertuples()]
     ax, handles = _rows(ax, names, 0.4), []
@@ -73,42 +80,40 @@ def _sensitivity(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
     ] or ["win"]
     for k, aspect in enumerate(aspects):
         mean = effects["before"][effects["figure"] == aspect].abs().mean()
-        scale = 100 / (mean or 1) if aspect in ("length", "score") else 100
-        prefix = f"{aspect}_" * (aspect != "win")
-        numbers = [scale * table[c] for c in (f"{aspect}_effect", f"{prefix}low", f"{prefix}high")]
+        measure = tables("table").measures[f"{aspect}_effect"]
+        scale = 100 if measure.unit.is_rate else 100 / (mean or 1)
+        numbers = [scale * table[c] for c in (f"{aspect}_effect", measure.low, measure.high)]
         rows = np.arange(len(table)) + 0.2 * (k - (len(aspects) - 1) / 2)
         handles.append(_dots(ax, numbers[0], numbers[1], numbers[2], rows, k))
     canvas.legend_beside(ax, handles, [_ASPECTS[aspect] for aspect in aspects])
     ax.axvline(0, **canvas.FAIR_LINE)
     ax.set(xlabel="Effect of the change", ylabel="Change")
-    remark = f"The first {len(table)} of {len(whole):,}. " * (len(table) < len(whole))
-    whiskers = f" Whiskers: paired {caption.interval}s." * bool(caption.confidence)
-    return canvas.finish(
-        ax, caption, f"{remark}Win rate: of the entrant that moves most.{whiskers}"
-    )
+    cut = f"The first {len(table)} of {len(whole):,}." if len(table) < len(whole) else ""
+    remark = joined(cut, "Win rate: of the entrant that moves most.", caption.whiskers("paired"))
+    return canvas.finish(ax, caption, remark)
 
 
-def _impact(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    whole = tables("table").dropna(subset="loss")
+def impact(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    whole = tables("table").frame.dropna(subset="loss")
     last = _MOST_ROWS // 4
     table, remark = whole, ""
     if len(whole) > _MOST_ROWS:
         table = pd.concat([whole.head(_MOST_ROWS - last), whole.tail(last)])
-        remark = f"The top {_MOST_ROWS - last} and the last {last} of {len(whole):,}. "
+        remark = f"The top {_MOST_ROWS - last} and the last {last} of {len(whole):,}."
     several = whole["entrant"].nunique() > 1
     names = [
-        f"{row.entrant}: " * several + f"{row.feature} ({row.uses:.2f})"
+        joined(f"{row.entrant}:" if several else "", f"{row.feature} ({row.uses:.2f})")
         for row in table.itertuples()
     ]
     ax = _rows(ax, names)
     _dots(ax, 100 * table["loss"], 100 * table["low"], 100 * table["high"], range(len(table)))
     ax.axvline(0, **canvas.FAIR_LINE)
     ax.set(xlabel="Win rate lost without it, in points", ylabel="Feature (uses in a game)")
-    return canvas.finish(ax, caption, f"{remark}Whiskers: paired {caption.interval}s.")
+    return canvas.finish(ax, caption, joined(remark, caption.whiskers("paired")))
 
 
-def _tune(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    table, edits = tables("targets").copy(), tables("table")
+def tune(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    table, edits = tables("targets").frame.copy(), tables("table").frame
     numbers = ["value", "low", "high", "allowed_low", "allowed_high"]
     table[numbers] = table[numbers].astype(float)
     named = zip(edit_names(edits), edits["verdict"], strict=True)
@@ -140,20 +145,22 @@ def _tune(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
     ax.set_xlim(None, max(right, ax.get_xlim()[1]) if pd.notna(end) else right)
     canvas.legend_beside(ax, handles, [name.removeprefix("win_rate of ") for name in figures])
     column = figures[0].split()[0]
-    if is_one_range and not column.startswith("mean"):
+    if is_one_range and all(tables("targets").rates):
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set(
-        xlabel=column.replace("_", " ").capitalize()
-        if is_one_range
-        else "Place in its range, from 0 to 1",
+        xlabel=label_of(column).capitalize() if is_one_range else "Place in its range, from 0 to 1",
         ylabel="Edit",
     )
-    whiskers = " Whiskers: intervals that hold all at once, on a fresh seed."
-    return canvas.finish(ax, caption, "Band: the target." + whiskers * bool(caption.confidence))
+    remark = "Band: the target."
+    if caption.confidence:
+        remark += " Whiskers: intervals that hold all at once, on a fresh seed."
+    return canvas.finish(ax, caption, remark)
 
 
-def _metagame(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    table = tables("table").head(_MOST_ROWS)
+def metagame(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    if show == "matchups":
+        return rate_plots.heat_map(ax, tables(show).frame.assign(bot=""), caption)
+    table = tables("table").frame.head(_MOST_ROWS)
     ax = _rows(ax, [f"{row.entrant} (tier {row.tier})" for row in table.itertuples()], 0.45)
     rows = np.arange(len(table))
     mix = _dots(ax, table["share"], table["low"], table["high"], rows - 0.12)
@@ -167,8 +174,10 @@ def _metagame(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
     return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s. Dashed: a fair win rate.")
 
 
-def _skill(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    table = tables("table")
+def skill(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    if show != "table":
+        return _chances(ax, tables("chances").frame, caption)
+    table = tables("table").frame
     ax = _rows(ax, [f"{row.bot} against {row.against}" for row in table.itertuples()], 0.5)
     _dots(ax, 100 * table["edge"], 100 * table["low"], 100 * table["high"], range(len(table)))
     ax.axvline(0, **canvas.FAIR_LINE)
@@ -177,6 +186,8 @@ def _skill(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
 
 
 def _chances(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
+    if table.empty:
+        return _nothing(ax, caption)
     ax = canvas.axes_or_new(ax, 8, 5)
     ax.plot(table["progress"], table["winners_chance"], color=canvas.BLUE, marker="o", markersize=4)
     ax.fill_between(
@@ -195,8 +206,10 @@ def _chances(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     return canvas.finish(ax, caption, f"Band: the {caption.interval}.", "when is a game decided?")
 
 
-def _robustness(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
-    trials, findings = tables("trials"), tables("table")["finding"].tolist()
+def robustness(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    trials, findings = tables("trials").frame, tables("table").frame["finding"].tolist()
+    if trials.empty:
+        return _nothing(ax, caption)
     names = trials["trial"].unique().tolist()
     verdicts = (
         trials.pivot(index="finding", columns="trial", values="verdict")
@@ -220,13 +233,3 @@ def _robustness(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
     return canvas.finish(
         ax, caption, "Blue: it holds. ?: unsure. The marks allow for their number."
     )
-
-
-_DRAWINGS = {
-    "sensitivity": _sensitivity,
-    "impact": _impact,
-    "tune": _tune,
-    "metagame": _metagame,
-    "skill": _skill,
-    "robustness": _robustness,
-}

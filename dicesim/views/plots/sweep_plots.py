@@ -1,6 +1,6 @@
 """Draws a sweep: curves with bands for one key, and a heat map for a grid."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,89 +11,76 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from dicesim.engine.game.names import numbered
 from dicesim.errors import InputError
 from dicesim.views.plots import canvas
+from dicesim.views.tables.table import Table, TableNamed, label_of
 from dicesim.views.text.caption import Caption
-from dicesim.views.text.number_format import figure, is_rate, places_for
+from dicesim.views.text.number_format import figure, places_for
 from dicesim.views.text.settings import as_typed
+from dicesim.views.text.words import joined
 
 _MOST_ANNOTATED = 100
 _MOST_TICKS = 25
 _MOST_MARKED = 30
-_ROW_KEYS = (
-    "entrant",
-    "opponent",
-    "outcome",
-    "seat",
-    "length",
-    "score",
-    "ending",
-    "counter",
-    "feature",
-    "measure",
-    "amount",
-)
 
 
 def sweep(
-    ax: Axes | None, show: str, kind: str, frame: Callable[[str], pd.DataFrame], caption: Caption
+    ax: Axes | None, show: str, tables: TableNamed, caption: Caption, subjects: str = "table"
 ) -> Axes:
+    """`subjects` is the table that is drawn for the main one."""
     if len(caption.keys) > 1:
         if show not in ("table", "overall", "summary"):
             raise InputError(f"a grid's plot shows its spread. To draw {show}, vary one key.")
-        means = _estimated(frame("summary"))
-        if kind == "combat" and means:
-            table, label = _long(frame("summary"), caption.keys, means[-1:]), means[-1]
-            return _grid(ax, table, label.replace("_", " ").capitalize(), caption, percent=False)
-        if kind == "combat":
-            table = frame("table")
-            table = table[table["outcome"] == "attacker"].assign(value=table["probability"])
-            return _grid(ax, table, "The attacker's chance", caption)
-        if "spread" not in frame("summary"):  # All win or lose together.
-            table = _long(frame("summary"), caption.keys, ["win_rate"])
-            return _grid(ax, table, "Win rate", caption)
-        table = _long(frame("summary"), caption.keys, ["spread"])
-        return _grid(ax, table, "Spread: the largest distance from the fair share", caption)
-    (key,) = caption.keys
-    if show == "summary" and not frame(show).empty:
-        table = frame(show)
-        names = [n for n in _estimated(table) if is_rate(n) and table[n].any()]
-        label = "Rate" if names else "Mean"
-        return _curves(ax, _long(table, [key], names or _estimated(table)), label, None, caption)
-    table = frame("overall" if (kind, show) == ("matchups", "table") else show)
-    if table.empty:
+        return _grid_of(ax, tables("table"), tables("summary"), caption)
+    table = tables(subjects if show == "table" else show)
+    if table.frame.empty:
         raise InputError(f"{caption.title} has no {show} to draw.")
-    column = table.columns[list(table.columns).index("low") - 1]
-    label = column.replace("_", " ").capitalize()
-    label += ", against all the others" * (kind == "matchups" and show in ("table", "overall"))
-    fair = frame("summary").get("fair_share") if column == "win_rate" else None
-    lines = _line_names(table, key)
-    return _curves(ax, table.assign(line=lines, value=table[column]), label, fair, caption)
+    if not table.main:
+        rates = [n for n in table.estimated if table.unit_of(n).is_rate and table.frame[n].any()]
+        lines = _long(table, rates or list(table.estimated))
+        return _curves(ax, lines, "Rate" if rates else "Mean", None, caption, percent=bool(rates))
+    label = label_of(table.main).capitalize()
+    if table.name == "overall":
+        label += ", against all the others"
+    fair = tables("summary").frame.get("fair_share") if table.main == "win_rate" else None
+    lines = table.frame.assign(line=_line_names(table), value=table.frame[table.main])
+    return _curves(ax, lines, label, fair, caption, percent=table.unit_of(table.main).is_rate)
 
 
-def _estimated(summary: pd.DataFrame) -> list[str]:
-    return [name for name in summary.columns if f"{name}_low" in summary]
+def _grid_of(ax: Axes | None, main: Table, summary: Table, caption: Caption) -> Axes:
+    if "spread" in summary.measures:
+        label = "Spread: the largest distance from the fair share"
+        return _grid(ax, _long(summary, ["spread"]), label, caption)
+    if "win_rate" in summary.measures:  # All win or lose together.
+        return _grid(ax, _long(summary, ["win_rate"]), "Win rate", caption)
+    if summary.measures:  # of a fight
+        *_, last = summary.estimated
+        label = label_of(last).capitalize()
+        return _grid(ax, _long(summary, [last]), label, caption, percent=False)
+    table = main.frame[main.frame["outcome"] == "attacker"]
+    return _grid(ax, table.assign(value=table[main.main]), "The attacker's chance", caption)
 
 
-def _long(summary: pd.DataFrame, keys: Sequence[str], names: Sequence[str]) -> pd.DataFrame:
+def _long(summary: Table, names: Sequence[str]) -> pd.DataFrame:
+    frame, measures = summary.frame, summary.measures
     return pd.concat(
-        summary[list(keys)].assign(
-            line=name.replace("_", " "),
-            value=summary[name],
-            low=summary[f"{name}_low"],
-            high=summary[f"{name}_high"],
+        frame[list(summary.keys)].assign(
+            line=label_of(name),
+            value=frame[name],
+            low=frame[measures[name].low],
+            high=frame[measures[name].high],
         )
         for name in names
     ).reset_index(drop=True)
 
 
-def _line_names(table: pd.DataFrame, key: str) -> list[str]:
-    columns = [name for name in _ROW_KEYS if name in table]
+def _line_names(table: Table) -> list[str]:
+    varied, *columns = table.keys
     names = [
         ", ".join(
             v if isinstance(v, str) else f"{c} {v}" for c, v in zip(columns, row, strict=True)
         )
-        for row in table[columns].itertuples(index=False)
+        for row in table.frame[columns].itertuples(index=False)
     ]
-    points = pd.Series(names).groupby(table[key].to_numpy(), sort=False)
+    points = pd.Series(names).groupby(table.frame[varied].to_numpy(), sort=False)
     return [name for _, point in points for name in numbered(point.tolist())]
 
 
@@ -103,6 +90,8 @@ def _curves(
     label: str,
     fair: "pd.Series[float] | None",
     caption: Caption,
+    *,
+    percent: bool,
 ) -> Axes:
     ax = canvas.axes_or_new(ax, 9, 5.2)
     (key,) = caption.keys
@@ -111,7 +100,9 @@ def _curves(
     places = dict(zip(values, values if is_scale else range(len(values)), strict=True))
     moves = table.groupby("line", sort=False)["value"].agg(np.ptp)
     shown = [line for line in moves.index if line in moves.nlargest(len(canvas.PALETTE)).index]
-    remark = f"The {len(shown)} of {len(moves):,} that move most. " * (len(shown) < len(moves))
+    remark = (
+        f"The {len(shown)} of {len(moves):,} that move most." if len(shown) < len(moves) else ""
+    )
     handles = []
     for number, (line, colour) in enumerate(zip(shown, canvas.PALETTE, strict=False)):
         rows = table[table["line"] == line].assign(x=table[key].map(places)).sort_values("x")
@@ -138,15 +129,17 @@ def _curves(
                 *zip(*sorted(zip(places.values(), fair, strict=True)), strict=True),
                 **canvas.FAIR_LINE,
             )
-    if label != "Mean":
+    if percent:
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel(canvas.literal(key))
     ax.set_ylabel(label)
     canvas.open_frame(ax)
     canvas.legend_beside(ax, handles, shown)
-    if caption.confidence:
-        remark += f"{'Bands' if is_scale else 'Whiskers'}: {caption.interval}s. "
-    return canvas.finish(ax, caption, remark + "Dashed: the fair share." * (fair is not None))
+    bands = (
+        f"Bands: {caption.interval}s." if is_scale and caption.confidence else caption.whiskers()
+    )
+    dashed = "" if fair is None else "Dashed: the fair share."
+    return canvas.finish(ax, caption, joined(remark, bands, dashed))
 
 
 def _grid(
@@ -164,8 +157,9 @@ def _grid(
     reach = float(np.abs(values).max())
     colours, least = (canvas.DIVERGING, -reach) if values.min() < 0 else (canvas.SEQUENTIAL, 0)
     image = ax.imshow(values, cmap=colours, vmin=least, vmax=reach or 1, aspect="auto")
-    widest = 100**percent * np.maximum(values - low, high - values).max()
-    remark = f"Every {caption.interval} is within ±{widest:.2g}{' points' * percent}."
+    widest = np.maximum(values - low, high - values).max()
+    within = f"{100 * widest:.2g} points" if percent else f"{widest:.2g}"
+    remark = f"Every {caption.interval} is within ±{within}."
     if values.size <= _MOST_ANNOTATED and len(columns) <= 12:
         places = min(2, places_for((high - low).ravel(), percent=percent) or 2)
         for (row, column), value in np.ndenumerate(values):

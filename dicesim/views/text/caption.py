@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicesim.views.text.settings import setting
+from dicesim.views.text.words import counted, joined
 
 _LONGEST_CHANGE = 80
+_SIDES = ("attacker", "defender")
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,25 @@ class Caption:
 
     @property
     def footnote(self) -> str:
-        return " ".join(filter(None, [self.method, self.changes, self.caveat]))
+        return joined(self.method, self.changes, self.caveat)
+
+    def whiskers(self, kind: str = "") -> str:
+        """For the footnote of a plot. Exact odds have none."""
+        return f"Whiskers: {joined(kind, self.interval)}s." if self.confidence else ""
+
+
+class KindWords(NamedTuple):
+    """How a kind of study is spoken of."""
+
+    question: str  # in which {fight} stands for who attacks whom
+    noun: str = "game"
+    each: str = ""  # what the games are played for each of
+    if_fixed: str = "fixed seats"
 
 
 def caption_for(
     request: Mapping[str, Any],
+    words: KindWords,
     *,
     title: str,
     length_unit: str,
@@ -43,8 +59,8 @@ def caption_for(
     rules = ", ".join(map(_shortened, changes))
     return Caption(
         title=title,
-        question=_question(request, sides),
-        method=("Exact odds." if request.get("exact") else _method(request, each))
+        question=_question(request, words, f"{sides[0]} attacks {sides[-1]}"),
+        method=("Exact odds." if request.get("exact") else _method(request, words, each))
         + _exchanges(request),
         changes=rules and f"Rules: {rules}.",
         confidence=None if request.get("exact") else request["confidence"],
@@ -57,49 +73,43 @@ def caption_for(
 
 
 def caveat_on(placeholders: Sequence[str]) -> str:
-    tables = f"{' and '.join(placeholders)} table{'s' * (len(placeholders) > 1)}"
-    return f"The figures in the {tables} are partly placeholders." * bool(placeholders)
+    if not placeholders:
+        return ""
+    tables = f"{' and '.join(placeholders)} {'tables' if placeholders[1:] else 'table'}"
+    return f"The figures in the {tables} are partly placeholders."
 
 
-def _question(request: Mapping[str, Any], sides: Sequence[str]) -> str:
-    fight = f"{sides[0]} attacks {sides[-1]}"
-    sides_varied = [key for key in request.get("vary", ()) if key in ("attacker", "defender")]
-    when = f" when {fight}" if request["kind"] == "combat" and not sides_varied else ""
+def _question(request: Mapping[str, Any], words: KindWords, fight: str) -> str:
+    varied, is_a_fight = list(request.get("vary", ())), _SIDES[0] in request
+    sides_varied = [key for key in varied if key in _SIDES and is_a_fight]
+    when = f" when {fight}" if is_a_fight and not sides_varied else ""
     if "change" in request:
         changes = (_shortened(setting(*change)) for change in request["change"].items())
         return f"what does {' with '.join(changes) or 'the change'} do{when}?"
-    if request["kind"] == "combat" and sides_varied and sides_varied == list(request["vary"]):
-        first, second = (
-            "each" if k in sides_varied else request[k] for k in ("attacker", "defender")
-        )
-        is_table = first == second == "each"
-        return (
-            "how does each fare against each?" if is_table else f"what if {first} attacks {second}?"
-        )
-    if "vary" in request:
-        return f"what moves with {' and '.join(request['vary'])}{when}?"
-    return {
-        "simulate": "who wins how often?",
-        "matchups": "who beats whom?",
-        "combat": f"what if {fight}?",
-    }[request["kind"]]
+    if sides_varied and sides_varied == varied:
+        if len(varied) == len(_SIDES):
+            return "how does each fare against each?"
+        first, second = ("each" if side in varied else request[side] for side in _SIDES)
+        return f"what if {first} attacks {second}?"
+    if varied:
+        return f"what moves with {' and '.join(varied)}{when}?"
+    return words.question.format(fight=fight)
 
 
-def _method(request: Mapping[str, Any], also: str) -> str:
-    kind, games, vary = request["kind"], request["games"], request.get("vary", {})
-    noun = ("fight" if kind == "combat" else "game") + "s" * (games != 1)
-    each = " and ".join(
-        ["pair"] * (kind == "matchups") + ["point"] * bool(vary) + [also] * bool(also)
-    )
-    count = f"{'Up to ' * bool(vary and request['precision'])}{games:,} {noun}"
-    parts = [count + (f" for each {each}" if each else "")]
-    parts += ["before and after on the same dice"] * ("change" in request)
-    bots = request.get("bots")
+def _method(request: Mapping[str, Any], words: KindWords, also: str) -> str:
+    vary, bots = request.get("vary", {}), request.get("bots")
+    count = counted(request["games"], words.noun)
+    if vary and request["precision"]:
+        count = f"Up to {count}"
+    if each := " and ".join(filter(None, [words.each, "point" if vary else "", also])):
+        count += f" for each {each}"
+    parts = [count]
+    if "change" in request:
+        parts.append("before and after on the same dice")
     if bots and "bots" not in vary:
         parts.append(f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {'/'.join(bots)}")
     if bots:
-        fixed = "fixed seats" + " (the one listed first starts)" * (kind == "matchups")
-        parts.append("seats rotated" if request["seating"] == "rotate" else fixed)
+        parts.append("seats rotated" if request["seating"] == "rotate" else words.if_fixed)
     return ", ".join([*parts, f"seed {request['seed']}."])
 
 

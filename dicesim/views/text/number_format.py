@@ -13,7 +13,8 @@ def places_for(widths: Iterable[float], *, percent: bool) -> int:
     >>> places_for([0.02], percent=True)
     1
     """
-    widest = max((width for width in widths if math.isfinite(width)), default=0) * 100**percent
+    widest = max((width for width in widths if math.isfinite(width)), default=0)
+    widest *= 100 if percent else 1
     if widest <= 0:
         return _EXACT_PLACES if percent else 0
     return max(1, min(_MOST_PLACES, math.ceil(-math.log10(widest / 2) + 0.5)))
@@ -27,7 +28,7 @@ def figure(value: float, places: int, *, percent: bool, signed: bool = False) ->
     """
     if not math.isfinite(value):
         return "?"
-    return f"{value * 100**percent:{'+' * signed}z,.{places}f}{'%' * percent}"
+    return format(value, f"{'+' if signed else ''}z,.{places}{'%' if percent else 'f'}")
 
 
 def span(low: float, high: float, places: int, *, percent: bool, signed: bool = False) -> str:
@@ -37,8 +38,3 @@ def span(low: float, high: float, places: int, *, percent: bool, signed: bool = 
     '52% to 55%'
     """
     return " to ".join(figure(end, places, percent=percent, signed=signed) for end in (low, high))
-
-
-def is_rate(column: str) -> bool:
-    """Whether a figure is shown as a percentage."""
-    return column != "mean" and not column.startswith("mean_")

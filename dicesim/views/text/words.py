@@ -34,3 +34,8 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the names further on as they are."""
     return text[:1].upper() + text[1:]
+
+
+def joined(*sentences: str) -> str:
+    """Those that are not empty."""
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,1 @@
+"""From tallies to the rows of tables, each figure with its interval."""

@@ -1,0 +1,173 @@
+"""The verbs that go on from who wins to why, and to what to change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from dicesim.verbs import shared
+from dicesim.verbs.declaring import Form, option, option_model, verb
+from dicesim.verbs.shared import FilePath, Names, SetOption
+
+if TYPE_CHECKING:
+    from dicesim.games import GameOption
+    from dicesim.lab.explorer import Explorer
+    from dicesim.reports.page import Page
+    from dicesim.studies.results.result import Findings
+    from dicesim.verbs.shared import Bots
+
+TargetOption = str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]]
+
+
+@option_model
+class SensitivityOptions(shared.AnyTable, shared.Fighting, shared.Budgeted):
+    only: Names | None = option("These rules, as powers or 'feats.*.points'.", "A,B", default=None)
+
+
+@verb(SensitivityOptions, "dicesim.studies.sensitivity:Sensitivity")
+def sensitivity(options: SensitivityOptions) -> Findings:
+    """Nudge every rule: which ones matter.
+
+    Each number goes down and up by a step, and each option is flipped, all on the same dice.
+
+    >>> found = sensitivity("dice-wars", only="max_units", entrants="tempo,aggro", games=2000)
+    >>> sorted(found.table["changed_to"])
+    ['2', '4']
+    """
+
+
+@option_model
+class ImpactOptions(shared.AnyTable, shared.Budgeted):
+    only: Names | None = option("These features, as cards or 'faces.*G'.", "A,B", default=None)
+
+
+@verb(ImpactOptions, "dicesim.studies.impact:Impact")
+def impact(options: ImpactOptions) -> Findings:
+    """Ban each card or unit: what is too strong, or dead.
+
+    >>> found = impact("dice-wars", only="attack", entrants="tempo,aggro", games=1000)
+    >>> found.table["verdict"].tolist()
+    ['helps', 'helps']
+    """
+
+
+@option_model
+class TuneOptions(shared.AnyTable, shared.Fighting, shared.Budgeted):
+    vary: SetOption = option(
+        "The values that a rule may take, as in sweep. May be repeated.",
+        "KEY=LOW:HIGH",
+        Form.REPEATED,
+    )
+    target: TargetOption | None = option(
+        "Such as mean_length=20:30. May be repeated. Default: all within 2 points of fair.",
+        "COLUMN=LOW:HIGH",
+        Form.REPEATED,
+        default=None,
+    )
+    out: FilePath | None = option(
+        "A rules file for the best edit.", "FILE", Form.FILE, default=None
+    )
+
+
+@verb(TuneOptions, "dicesim.studies.tune.tuning:Tune")
+def tune(options: TuneOptions) -> Findings:
+    """Find the smallest change that makes it fair.
+
+    The best edits are confirmed on a fresh seed. A target may also be a dict, as `[[expect]]` is.
+
+    >>> found = tune("dice-wars", vary="max_units=1:4", target="mean_length=0:1", games=400)
+    >>> found.findings[0].startswith("No edit that was tried meets")
+    True
+    """
+
+
+@option_model
+class MetagameOptions(shared.Entrants, shared.Budgeted):
+    pass
+
+
+@verb(MetagameOptions, "dicesim.studies.metagame:Metagame")
+def metagame(options: MetagameOptions) -> Findings:
+    """Give the Nash mix, tiers and cycles of the matchups.
+
+    >>> metagame("dice-wars", games=2000).table["share"].sum().round(6).item()
+    1.0
+    """
+
+
+@option_model
+class SkillOptions(shared.AnyKind, shared.Entrants, shared.Players, shared.Budgeted):
+    bots: Bots | None = option(
+        "The ladder, weakest first. Default: up to search:400.", "X,Y", Form.NAMES, default=None
+    )
+
+
+@verb(SkillOptions, "dicesim.studies.skill.ladder:Skill")
+def skill(options: SkillOptions) -> Findings:
+    """Play a ladder of bots: luck or skill, and how tense.
+
+    `games` is for the slowest rung. Quicker ones play more.
+
+    >>> found = skill("dice-wars", bots="random,greedy", entrants="aggro,aggro", games=100)
+    >>> found.table["verdict"].tolist()
+    ['better']
+    """
+
+
+@option_model
+class Rivals:
+    rivals: Bots | None = option(
+        "The other bots to try, or none. Default: all.", "X,Y", Form.NAMES, default=None
+    )
+
+
+@option_model
+class RobustnessOptions(Rivals, shared.AnyTable, shared.Budgeted):
+    change: SetOption | None = option(
+        "One more reading to try. May be repeated.", "KEY=VALUE", Form.REPEATED, default=None
+    )
+
+
+@verb(RobustnessOptions, "dicesim.studies.robustness:Robustness")
+def robustness(options: RobustnessOptions) -> Findings:
+    """Try the findings under other bots and readings.
+
+    >>> found = robustness("dice-wars", rivals="random", entrants="sustain,aggro", games=5000)
+    >>> found.table["flips_under"][0].split(", ")[0]
+    'bots=random'
+    """
+
+
+@option_model
+class ReportOptions(Rivals, shared.AnyTable, shared.Asking):
+    game: GameOption = option("A game, or stored results.", "GAME|FOLDER", kw_only=False)
+    after: FilePath | None = option(
+        "Later results, for before and after.", "[AFTER]", default=None, kw_only=False
+    )
+    out: FilePath = option("The page.", "FILE", default="report.html")
+
+
+@verb(ReportOptions, "dicesim.reports.page:report_on")
+def report(options: ReportOptions) -> Page:
+    """Write one page of findings, plots and tables, to share.
+
+    A game is played, and put through `robustness` and `impact`, which grow with `games`.
+
+    >>> report("dice-wars", entrants="none,aggro", games=2000, rivals="random").table["finding"][0]
+    'aggro is too strong'
+    """
+
+
+@option_model
+class ExploreOptions(shared.AnyTable, shared.OfAGame, shared.Games, shared.Threads):
+    only: Names | None = option("The rules to show at first.", default=None)
+    out: FilePath | None = option("The name that is offered for the rules file.", default=None)
+
+
+@verb(ExploreOptions, "dicesim.lab.explorer:explorer_of")
+def explore(options: ExploreOptions) -> Explorer:
+    """Show a control for each rule in JupyterLab, and a table that follows them.
+
+    >>> explore("dice-wars", only="powers", games=1000).result().table.shape[0]
+    16
+    """

@@ -11,6 +11,7 @@ import tomllib
 from pathlib import Path
 
 import nbformat
+import pytest
 
 import dicesim
 from tests.browser import DESKTOP, chromium
@@ -44,6 +45,7 @@ def jupyterlab(folder):
         server.wait()
 
 
+@pytest.mark.slow
 def test_moving_a_control_changes_the_table_and_the_button_saves_the_rules(tmp_path):
     def rate(bonus):
         rules = {"powers.sustain.bonus": bonus}

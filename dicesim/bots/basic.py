@@ -1,7 +1,8 @@
 """The two bots that know nothing of the game, and are compiled into its loop."""
 
 from dicesim.engine.backend.decorators import kernel
-from dicesim.engine.game.contract import Bot, Packed, State
+from dicesim.engine.game.contract import Packed, State
+from dicesim.engine.game.definition import Bot
 from dicesim.engine.game.moves import Moves, move_at
 from dicesim.engine.kernel.streams import Stream, below
 

@@ -1,7 +1,6 @@
 """Finds the bots that a user names, or hands over as functions."""
 
 import functools
-import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,20 +13,20 @@ from dicesim.bots.sloppy import sloppy
 from dicesim.engine.backend.bot_calls import Choice, Mind
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.game import loading
-from dicesim.engine.game.assembly import name_of
-from dicesim.engine.game.contract import Bot, Machine
+from dicesim.engine.game.assembly import as_bot
+from dicesim.engine.game.contract import Machine
+from dicesim.engine.game.definition import Bot
 from dicesim.engine.game.names import look_up
 from dicesim.engine.kernel.dice import shuffle
 from dicesim.engine.rules.model import Rules
 from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.numbers import parse_count, refuse_two_way
+from dicesim.files.numbers import parse_count, typed_number
 
 BotOption = str | Bot | Callable[..., int]
 
 SEARCH, SLOPPY = "search", "sloppy"
 _USUAL_PLAYOUTS, _USUAL_SLIPS = 1_000, 0.2
 _GAMES_PER_PLAYOUT = 5  # about what a game of `search:1` costs, in games of the other bots
-_LARGEST_NUMBER = 10**15
 _IN_A_FILE = re.compile(r"(?P<file>.+\.py)(:(?P<name>[^:]*))?(?P<number>:.*)?", re.IGNORECASE)
 
 
@@ -49,7 +48,7 @@ class Player:
 
 def bots_of(game: Machine) -> dict[str, Bot]:
     """Those that are written as functions."""
-    bots = (IDLE, RANDOM, *game.decisions.bots) if game.decisions else ()
+    bots = (IDLE, RANDOM, *game.bots) if game.decisions else ()
     names = [SEARCH, SLOPPY]
     for bot in bots:
         if not re.fullmatch(r"\w[\w-]*", str(bot.name)) or bot.name.casefold() in names:
@@ -80,18 +79,18 @@ def usual_rivals(game: Machine) -> list[str]:
 
 def why_no_search(game: Machine) -> str:
     """Empty if a bot may look ahead without seeing what its seat cannot."""
-    if game.play is None or game.decisions is None or game.decisions.redeal:
+    if not game.decisions or game.redeal:
         return ""
-    if shuffle in reached_from(game.play.setup, game.decisions.apply):
+    if shuffle in reached_from(game.setup, game.apply):
         return (
             f"search cannot play {game.name}: the order of a shuffled pile is a secret, so "
             "secrets=False will not do. Give the Game a redeal that shuffles it again."
         )
+    if not game.secrets:
+        return ""
     return (
         f"search cannot play {game.name} until it knows what is secret. Give the Game a redeal "
         "that deals the hidden things again or, if nothing is hidden, secrets=False."
-        if game.secrets
-        else ""
     )
 
 
@@ -119,7 +118,7 @@ def choose_bots(game: Machine, given: Sequence[BotOption] | None, entrants: int)
 
 def _player(game: Machine, given: BotOption) -> Player:
     if not isinstance(given, str):
-        bot = given if isinstance(given, Bot) else Bot(name_of(given), given)
+        bot = as_bot(given)
         return _written(game, bot, None, bot.name)
     if in_file := _IN_A_FILE.fullmatch(given):
         number = in_file["number"] and in_file["number"][1:]
@@ -127,12 +126,8 @@ def _player(game: Machine, given: BotOption) -> Player:
     name, colon, text = given.partition(":")
     (name,) = look_up("bot", [name], {known: known for known in bot_names(game)})
     if name == SEARCH:
-        return _search(
-            game,
-            parse_count(
-                text if colon else _USUAL_PLAYOUTS, "the playouts of search", 1, MAX_PLAYOUTS
-            ),
-        )
+        playouts = text if colon else _USUAL_PLAYOUTS
+        return _search(game, parse_count(playouts, "the playouts of search", 1, MAX_PLAYOUTS))
     if name == SLOPPY:
         return _sloppy(game, _number(given, text, fractions=True) if colon else _USUAL_SLIPS)
     return _written(game, bots_of(game)[name], text if colon else None, given)
@@ -171,9 +166,8 @@ def _written(game: Machine, bot: Bot, text: str | None, given_as: str) -> Player
 
 
 def _mind(game: Machine, bot: Bot, name: str, number: float, rules: Rules) -> Mind:
-    assert game.play is not None
     # A designer's bot is checked in our games too, which are not checked themselves.
-    checked = game.play.checked or not is_designers(game.play.setup)
+    checked = game.checked or not is_designers(game.setup)
     return written.mind_of(bot, name, number, rules, checked=checked)
 
 
@@ -188,37 +182,30 @@ def _sloppy(game: Machine, slips: float) -> Player:
         raise InputError(f"sloppy takes a chance from 0 to 1, as in sloppy:0.2, not {slips:g}.")
     name, usual = f"{SLOPPY}:{slips:.15g}", default_bot(game)
     inner = functools.partial(_inner, game, usual.name)
-    notes = (f"{game.name} has no greedy bot, so sloppy plays at random.",) * (usual == RANDOM)
+    notes = (
+        (f"{game.name} has no greedy bot, so sloppy plays at random.",) if usual == RANDOM else ()
+    )
     return Player(name, lambda *at: sloppy(name, slips, inner(*at)), name, notes=notes)
 
 
 def _search(game: Machine, playouts: int) -> Player:
-    play, decisions, name = game.play, game.decisions, f"{SEARCH}:{playouts}"
+    play, name = game.play, f"{SEARCH}:{playouts}"
     assert play is not None
-    assert decisions is not None
-    if decisions.playouts.partition(":")[0] not in bots_of(game):
-        raise InputError(
-            f"the game's playouts: {unknown('bot', decisions.playouts, bots_of(game))}"
-        )
+    if game.playouts.partition(":")[0] not in bots_of(game):
+        raise InputError(f"the game's playouts: {unknown('bot', game.playouts, bots_of(game))}")
     if why := why_no_search(game):
         raise InputError(why)
 
     def seated(rules: Rules, seats: int) -> Mind:
-        inner = _inner(game, decisions.playouts, rules, seats)
-        return search(name, playouts, play, seats, inner, advises=decisions.playouts != RANDOM.name)
+        inner = _inner(game, game.playouts, rules, seats)
+        return search(name, playouts, play, seats, inner, advises=game.playouts != RANDOM.name)
 
     return Player(name, seated, name, playouts)
 
 
 def _number(given: str, text: str, *, fractions: bool) -> float:
-    text = text.strip()
-    if not fractions:
-        refuse_two_way(text, f"{quoted(given)}: the number")
-    try:
-        number = float(f"{text[:-1]}e-2" if text.endswith("%") else text)
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= _LARGEST_NUMBER or not (fractions or number.is_integer()):
+    number = typed_number(text.strip(), f"{quoted(given)}: the number", whole=not fractions)
+    if number is None:
         kind = "a number" if fractions else "a whole number"
         raise InputError(f"{quoted(given)}: this bot takes {kind} after the colon.")
     return number

@@ -20,13 +20,14 @@ from dicesim.engine.backend.bot_calls import Mind, table_around
 from dicesim.engine.backend.decorators import inlined, kernel
 from dicesim.engine.backend.int64 import add
 from dicesim.engine.backend.memory import copy
+from dicesim.engine.game.breaches import Breach, FaultCode
 from dicesim.engine.game.contract import NOBODY, Packed, Play, State
 from dicesim.engine.game.moves import Moves, move_at
 from dicesim.engine.game.outcome import LOST, WON, Outcome, sharers
 from dicesim.engine.kernel.bitsets import highest
 from dicesim.engine.kernel.records import Array, Record, array, dtype_of
 from dicesim.engine.kernel.streams import Stream, below, bits, mix, open_at, rekey
-from dicesim.engine.play.steps import build_steps, endless, nothing_hidden, outcome_of
+from dicesim.engine.play.steps import build_steps, endless, no_effect, outcome_of
 
 MAX_PLAYOUTS = 1_000_000
 
@@ -64,7 +65,7 @@ def search(name: str, playouts: int, game: Play, seats: int, inner: Mind, *, adv
 def _build(game: Play, policy: Callable[..., int]) -> Callable[..., int]:
     assert game.decisions is not None
     to_move, apply = game.decisions.to_move, game.decisions.apply
-    redeal, max_moves = game.decisions.redeal or nothing_hidden, game.decisions.max_moves
+    redeal, max_moves = game.decisions.redeal or no_effect, game.decisions.max_moves
     next_decision, judge = build_steps(game)
     never_ends = endless("a playout of search", max_moves)
 
@@ -92,7 +93,7 @@ def _build(game: Play, policy: Callable[..., int]) -> Callable[..., int]:
                 in_tree = trees.descend(tree, seat, move)
             else:
                 move = policy(state, rules, moves, luck, table.inner, room.inner)
-        raise ValueError(never_ends)
+        raise Breach(FaultCode.ENDLESS, "to_move", never_ends)
 
     def choose(
         state: State, rules: Packed, moves: Moves, luck: Stream, table: Any, room: Any

@@ -1,4 +1,4 @@
-"""Makes a mind of a bot that is written as one function."""
+"""Wraps a bot that is written as one function, with its table and checks, for the loop."""
 
 import functools
 import inspect
@@ -15,8 +15,9 @@ from dicesim.engine.backend.decorators import inlined
 from dicesim.engine.backend.memory import clear, is_checked
 from dicesim.engine.backend.retyping import View, seen_as
 from dicesim.engine.game import adapters, loading
-from dicesim.engine.game.contract import Bot, Packed, State
-from dicesim.engine.game.definition import check_function
+from dicesim.engine.game.breaches import Breach, FaultCode
+from dicesim.engine.game.contract import Packed, State
+from dicesim.engine.game.definition import Bot, check_function
 from dicesim.engine.game.moves import Moves, has_bans, is_offered, move_at
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.python_proxies import memory_of
@@ -32,10 +33,8 @@ _OWN = {"table": "table.table", "scratch": "room.scratch", "cache": "room.cache"
 def number_of(bot: Bot) -> inspect.Parameter | None:
     """The parameter that takes the bot's number, as in hold:20."""
     check_function(bot.choose, f"the bot {bot.name}", _USUAL, more=True)
-    names, place = (
-        list(adapters.parameters_of(bot.choose).values())[4:],
-        SourceLine.of_function(bot.choose),
-    )
+    names = list(adapters.parameters_of(bot.choose).values())[4:]
+    place = SourceLine.of_function(bot.choose)
     others = [parameter for parameter in names if parameter.name not in _OWN]
     if len(others) > 1 or any(not _is_number(parameter) for parameter in others):
         raise place.error(f"after ({_USUAL}), a bot may take table, scratch, cache and one number.")
@@ -78,7 +77,7 @@ def _content_of(bot: Bot, number: float, rules: Rules) -> Any:
     assert bot.table is not None
     takes_number = len(inspect.signature(bot.table).parameters) > 1
     with loading.explained():
-        made = memory_of(bot.table(*(rules, number)[: 1 + takes_number]))
+        made = memory_of(bot.table(rules, number) if takes_number else bot.table(rules))
     content = np.asarray(made)
     if content.dtype.kind in "uf":
         content = content.astype(np.float64 if content.dtype.kind == "f" else np.int64)
@@ -97,7 +96,8 @@ def _build(function: Callable[..., int], checked: bool) -> Callable[..., int]:
     to_read = View(None, checked=checked, frozen=True)
     to_write = View(None, checked=checked, frozen=False)
     is_doubted, is_sure = is_designers(function), function in INLINE
-    no_move = f"{function.__name__} must return one of the legal moves, on every path."
+    name = function.__name__
+    no_move = f"{name} must return one of the legal moves, on every path."
 
     def choose(
         state: State, rules: Packed, moves: Moves, luck: Stream, table: Any, room: Any
@@ -111,7 +111,7 @@ def _build(function: Callable[..., int], checked: bool) -> Callable[..., int]:
         if has_bans(moves) and not is_offered(moves, move):
             return move_at(moves, 0)  # It has asked for what is banned.
         if (is_doubted or is_checked(moves)) and not is_offered(moves, move):
-            raise ValueError(no_move)
+            raise Breach(FaultCode.ILLEGAL_MOVE, name, no_move)
         return move
 
     return inlined(choose)

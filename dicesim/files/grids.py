@@ -92,8 +92,8 @@ def read_cells(path: str | Path, max_rows: int) -> list[tuple[int, list[str]]]:
         raise InputError("\n".join(unreadable))
     if not 0 < len(best) <= max_rows:
         raise InputError(f"{path}: it must have from 1 to {max_rows:,} rows.")
-    for number in sorted({*range(best[0][0], best[-1][0])} - blanks - dict(best).keys())[:1]:
-        raise InputError(f"{path}, row {number}: it is empty. Fill it in, or take it out.")
+    if gaps := {*range(best[0][0], best[-1][0])} - blanks - dict(best).keys():
+        raise InputError(f"{path}, row {min(gaps)}: it is empty. Fill it in, or take it out.")
     if all(sum(map(bool, cells)) == 1 for _, cells in best):
         return [(number, "".join(cells).split()) for number, cells in best]
     filled_in = [[k for k, cell in enumerate(cells) if cell] for _, cells in best]

@@ -57,8 +57,8 @@ def _best_in(grid: Grid, columns: Sequence[Column]) -> list[Header]:
 def _or_the_next(header: Header, below: Iterator[Line], columns: Sequence[Column]) -> Header:
     """A title, or the upper half of a header of two rows, may name a column too."""
     ahead = list(itertools.islice(below, 1))
-    for line in ahead:
-        lower = _as_header(header.grid._replace(lines=below), line, columns)
+    if ahead:
+        lower = _as_header(header.grid._replace(lines=below), ahead[0], columns)
         if lower.places.keys() > header.places.keys():
             return lower
     return header._replace(grid=header.grid._replace(lines=itertools.chain(ahead, below)))

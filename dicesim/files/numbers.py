@@ -9,6 +9,7 @@ _SPACERS = re.compile(r"[\s_'\N{RIGHT SINGLE QUOTATION MARK}]")
 _COUNT = re.compile(r"(\d+(?:\.\d+)?(?:e\+?\d{1,3})?)([kmb]?)", re.ASCII)
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _LONGEST = 60
+_LARGEST = 10**15
 _GROUPED_BY_A_DOT = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}", re.ASCII)
 
 
@@ -61,6 +62,17 @@ def readings(text: str) -> dict[str, Decimal]:
 def parse_fraction(text: str) -> float:
     """Such as 0.45 or 45%. Raises `ValueError` for any other text."""
     return float(f"{text[:-1]}e-2" if text.endswith("%") else text)
+
+
+def typed_number(text: str, what: str, *, whole: bool) -> float | None:
+    """None if the text is no such number."""
+    if whole:
+        refuse_two_way(text, what)
+    try:
+        number = parse_fraction(text)
+    except ValueError:
+        return None
+    return number if abs(number) <= _LARGEST and (number.is_integer() or not whole) else None
 
 
 def looks_like_count(text: str) -> bool:

@@ -80,11 +80,12 @@ def _move_all(drafts: Path, folder: Path, names: Sequence[str]) -> None:
                 _move(drafts / name, folder / name)
     finally:
         moved = [name for name in names if not (drafts / name).exists()]
-        for name in moved if len(moved) < len(names) else ():
-            if (drafts / f"old-{name}").exists():
-                _move(drafts / f"old-{name}", folder / name)
-            else:
-                (folder / name).unlink()
+        if len(moved) < len(names):
+            for name in moved:
+                if (drafts / f"old-{name}").exists():
+                    _move(drafts / f"old-{name}", folder / name)
+                else:
+                    (folder / name).unlink()
 
 
 def _flush(file: Path) -> None:

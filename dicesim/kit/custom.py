@@ -1,7 +1,8 @@
 """For a game that reads its own files, packs its own rules or tells its own story."""
 
 from dicesim.engine.backend.decorators import subroutine
-from dicesim.engine.game.contract import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, Lineup, who_stands
+from dicesim.engine.game.combat import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, who_stands
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.names import is_file, look_up
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.tasks import Task, push, seat_on_top, top

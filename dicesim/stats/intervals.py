@@ -1,4 +1,4 @@
-"""Confidence intervals for rates and means."""
+"""Confidence intervals for rates, means and their differences."""
 
 import functools
 import math

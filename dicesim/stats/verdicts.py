@@ -1,4 +1,4 @@
-"""Judges an estimate against the range that it is allowed."""
+"""Judges an estimate against its allowed range, and says how many games would decide it."""
 
 import math
 from typing import NamedTuple

@@ -24,9 +24,7 @@ def first_rate(game, games, **options):
 
 
 def test_it_beats_greedy_in_dice_wars():
-    assert (
-        first_rate("dice-wars", 100, entrants="tempo,tempo", bots="search:1000,greedy").low > 0.55
-    )
+    assert first_rate("dice-wars", 50, entrants="tempo,tempo", bots="search:1000,greedy").low > 0.55
 
 
 def test_in_pig_a_thousand_playouts_win_43_in_a_hundred():
@@ -64,8 +62,7 @@ def hide_nothing(state, rules, seat, chance):
 
 def test_with_a_redeal_that_hides_nothing_it_would_peek():
     game = find_game(EXAMPLES / "ambush.py")
-    open_handed = dataclasses.replace(game.decisions, redeal=hide_nothing)
-    peeking = dataclasses.replace(game, play=dataclasses.replace(game.play, decisions=open_handed))
+    peeking = dataclasses.replace(game, redeal=hide_nothing)
     assert any(a != b for a, b in moves_before_and_after_a_redeal(peeking, game.decisions.redeal))
 
 

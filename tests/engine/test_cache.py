@@ -1,5 +1,6 @@
 """The compile cache, tried from new processes on a copy of the package."""
 
+import csv
 import os
 import shutil
 from pathlib import Path
@@ -8,70 +9,103 @@ import pytest
 
 import dicesim
 from dicesim.engine.backend.compiling import cache
+from tests.kit.race import STROLL
 from tests.processes import python
 
-DUEL = ["-m", "dicesim", "combat", "dice-wars", "hero1", "follower6", "--games", "10"]
-WAR = ["-m", "dicesim", "simulate", "dice-world-war", "--entrants", "Peru,Chile", "--games", "11"]
+PLAY = ["-m", "dicesim", "simulate", "stroll", "--format", "csv", "--show", "lengths"]
+# The length is set two calls below the loop, in another file.
+GAME = "from dicesim.games.stroll.pace import stride\n" + STROLL.format("stride()")
+PACE = """\
+from dicesim import kit
+
+STEPS = 5
+
+@kit.kernel
+def stride():
+    return STEPS + 2
+"""
 
 
-@pytest.fixture
-def install(tmp_path):
-    shutil.copytree(Path(dicesim.__file__).parent, tmp_path / "site" / "dicesim")
-    return tmp_path / "site"
+@pytest.fixture(scope="module")
+def install(tmp_path_factory):
+    """A copy of the package, with one more game in the box."""
+    site = tmp_path_factory.mktemp("install") / "site"
+    shutil.copytree(Path(dicesim.__file__).parent, site / "dicesim")
+    game = site / "dicesim/games/stroll"
+    game.mkdir()
+    (game / "__init__.py").write_text(GAME.replace("\ndef ", "\n@kit.kernel\ndef "))
+    (game / "pace.py").write_text(PACE)
+    return site
 
 
-@pytest.fixture
-def run(install, tmp_path):
-    def run(words, **environment):
-        settings = {"DICESIM_CACHE_DIR": tmp_path / "cache", "PYTHONDONTWRITEBYTECODE": 1}
-        return python(*words, "--format", "csv", cwd=install, **{**settings, **environment})
+@pytest.fixture(scope="module")
+def run(install):
+    def run(words=PLAY, **environment):
+        settings = {"DICESIM_CACHE_DIR": install.parent / "cache", "PYTHONDONTWRITEBYTECODE": 1}
+        return python(*words, cwd=install, **{**settings, **environment})
 
+    assert "Compiling stroll" in run().stderr
     return run
 
 
-def edit(path, old, new):
-    assert old in path.read_text("utf-8")
-    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+@pytest.fixture
+def edit(install):
+    """Changes a file of the copy for one test."""
+    originals = {}
+
+    def edit(name, old, new):
+        path = install / "dicesim" / name
+        originals[path] = path.read_text("utf-8")
+        assert old in originals[path]
+        path.write_text(originals[path].replace(old, new), "utf-8")
+
+    yield edit
+    for path, text in originals.items():
+        path.write_text(text, "utf-8")
 
 
-def test_a_second_process_compiles_nothing_and_an_edited_game_plays_its_new_code(run, install):
-    cold, warm = run(WAR), run([*WAR, "--set", "dice=4"])
-    assert "Compiling dice-world-war" in cold.stderr
-    assert "Compiling" not in warm.stderr
-    # Two calls below the loop, in another file, and with no change of length.
-    clash = install / "dicesim/games/dice_world_war/clash.py"
-    edit(clash, "return DEFENDER if loses else ATTACKER", "return ATTACKER if loses else DEFENDER")
-    edited = run(WAR)
-    assert "Compiling dice-world-war" in edited.stderr
-
-    def wins(done):
-        return [int(line.split(",")[3]) for line in done.stdout.splitlines()[1:]]
-
-    assert wins(edited) == wins(cold)[::-1]  # which differs, since the games are odd
+def length(done):
+    (row,) = csv.DictReader(done.stdout.splitlines())
+    return int(row["length"])
 
 
-def test_an_edited_constant_is_noticed(run, install):
-    assert "attacker,1.0" in run(DUEL).stdout
-    combat = install / "dicesim/games/dice_wars/combat.py"
-    edit(combat, "_ATTACKER, _DEFENDER, _BOTH", "_DEFENDER, _ATTACKER, _BOTH")
-    assert "defender,1.0" in run(DUEL).stdout
+def test_a_second_process_compiles_nothing_even_under_other_rules(run, edit):
+    rules = "class Rules(kit.Rules):\n    goal: int = 1\n\nGAME = kit.Game(rules=Rules, "
+    edit("games/stroll/__init__.py", "GAME = kit.Game(", rules)
+    cold, warm = run(), run([*PLAY, "--set", "goal=2"])
+    assert ("Compiling" in cold.stderr, "Compiling" in warm.stderr) == (True, False)
+    assert length(cold) == length(warm) == 5 + 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "steps"),
+    [("+ 2", "- 2", 5 - 2), ("= 5", "= 6", 6 + 2)],
+    ids=["code", "constant"],
+)
+def test_an_edited_game_plays_as_it_is_now_written(run, edit, old, new, steps):
+    edit("games/stroll/pace.py", old, new)
+    assert length(run()) == steps
+
+
+def test_an_edit_anywhere_in_the_backend_compiles_again(run, edit):
+    """No kernel reaches this function, which gives a record's items their type."""
+    edit("engine/backend/native/pointers.py", "return types.int64", "return types.intp")
+    assert "Compiling" in run().stderr
 
 
 def test_a_checked_build_is_not_taken_from_the_fast_one(run):
-    run(DUEL)
-    assert "Compiling" in run(DUEL, NUMBA_BOUNDSCHECK=1).stderr
+    assert "Compiling" in run(NUMBA_BOUNDSCHECK=1).stderr
 
 
-def test_a_damaged_cache_is_rebuilt(run, tmp_path):
-    expected = run(DUEL).stdout
-    stored = list((tmp_path / "cache").rglob("*.nbc"))
+def test_a_damaged_cache_is_rebuilt(run, install):
+    stored = list((install.parent / "cache").rglob("*.nbc"))
     assert stored
     for file in stored:  # In the middle is machine code, which nothing but a checksum would notice.
         content = file.read_bytes()
         file.write_bytes(content[:1_000] + bytes(500) + content[1_500:])
-    mended = run(DUEL)
-    assert (mended.stdout, "Compiling" in mended.stderr) == (expected, True)
-    assert "Compiling" not in run(DUEL).stderr
+    mended = run()
+    assert (length(mended), "Compiling" in mended.stderr) == (5 + 2, True)
+    assert "Compiling" not in run().stderr
 
 
 # Root may write anywhere, so the process first gives up all its rights but reading.
@@ -99,15 +133,15 @@ def test_it_runs_when_the_install_and_the_home_folder_are_read_only(run, install
         path.chmod(0o555)
     try:
         done = run(
-            ["-c", WITHOUT_PRIVILEGE, *WAR[2:], "--plot", tmp_path / "map.png"],
+            ["-c", WITHOUT_PRIVILEGE, *PLAY[2:], "--plot", tmp_path / "plot.png"],
             HOME=home,
             **dict.fromkeys(["DICESIM_CACHE_DIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"], ""),
         )
     finally:
         for path in locked:
             path.chmod(0o755)
-    assert done.stdout.count("\n") == 3
-    assert (tmp_path / "map.png").stat().st_size > 0
+    assert length(done) == 5 + 2
+    assert (tmp_path / "plot.png").stat().st_size > 0
     assert "set DICESIM_CACHE_DIR to a writable folder" in done.stderr
 
 

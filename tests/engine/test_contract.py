@@ -1,9 +1,12 @@
 """The engine plays any game that meets the contract."""
 
+import dataclasses
+
 import icepool
 import pytest
 
 import dicesim
+from dicesim.games import find_game
 from tests.engine.auction import AUCTION
 from tests.margins import assert_rates_agree
 
@@ -52,3 +55,10 @@ def test_a_seat_with_no_legal_move_is_an_error():
 def test_a_game_without_fights_says_so():
     with pytest.raises(dicesim.InputError, match="combat does not apply to auction"):
         dicesim.combat(AUCTION, "a", "b")
+
+
+def test_a_field_that_is_replaced_reaches_the_loop_and_the_studies():
+    game = dataclasses.replace(AUCTION, max_moves=1, default_games=7)
+    assert find_game(game).default_games == 7
+    with pytest.raises(dicesim.InputError, match="has not ended after 1 moves"):
+        dicesim.simulate(game)

@@ -8,7 +8,7 @@ import pytest
 
 import dicesim
 from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point
-from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT
+from dicesim.engine.backend.compiling.sites import PastTheLimit
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.game.loading import run_file
 from dicesim.engine.kernel.python_proxies import as_data, plain
@@ -42,7 +42,7 @@ def disagreements(module, bodies):
     compiled = entry_point(compile_kernel(module.run, signature, checked=True))
     for (k, body), given in itertools.product(enumerate(bodies), INPUTS):
         fast = outcome(module, lambda state, k=k, given=given: compiled(k, state, *given))
-        if isinstance(fast, Exception) and PAST_THE_LIMIT in fast.args:
+        if isinstance(fast, PastTheLimit):
             if (
                 all(abs(number) < 8 for number in given)
                 and "2**62" not in body
@@ -50,7 +50,7 @@ def disagreements(module, bodies):
             ):
                 yield f"{body} at {given}: a false alarm"
             continue
-        with faults._summing_in_order({"run": module.run}):
+        with faults._summing_in_order(module.run):
             slow = outcome(module, lambda s, k=k, given=given: module.run(k, plain(s), *given))
         if isinstance(fast, Exception) != isinstance(slow, Exception) or (
             isinstance(fast, dict) and fast != slow

@@ -1,6 +1,6 @@
-"""A small sound game as text, for the tests to break one line at a time.
+"""Small sound games as text, for the tests to break one line at a time.
 
-Each turn, a seat walks one step or draws a card from a shuffled deck and runs that far.
+In a turn of the race, a seat walks one step, or draws from a shuffled deck and runs that far.
 """
 
 RACE = """\
@@ -63,6 +63,22 @@ GAME = kit.Game(
     apply=apply, result=result, redeal=redeal, bots=[runner], default_games=1000, max_moves=500,
     conserved=lambda state, rules: sorted([*state.deck, *state.used]),
 )
+"""
+
+# With no decision it compiles sooner. Its one length is what the expression gives.
+STROLL = """\
+from dicesim import kit
+
+class State(kit.Record):
+    steps: int
+
+def setup(state, rules, seating, chance):
+    state.steps = {}
+
+def result(state, rules, outcome):
+    outcome.length = state.steps
+
+GAME = kit.Game(name="stroll", state=State, seats=1, setup=setup, result=result, default_games=9)
 """
 
 

@@ -10,24 +10,21 @@ import nbformat
 import pytest
 
 import dicesim
-from tests.kit.race import race
+from tests.kit.race import STROLL, race
 from tests.processes import python
 
-WALKS = {"bots": "idle", "games": 10}
 
-
-def length(game):
-    """Walking, the first seat takes 8 steps and the second 7."""
-    return dicesim.simulate(game, **WALKS).table["mean_length"][0]
+def length(game, **options):
+    return dicesim.simulate(game, **options).table["mean_length"][0]
 
 
 def test_an_edit_of_the_file_or_of_its_neighbour_takes_effect(write):
-    assert length(write("race.py", race())) == 15
-    assert length(write("race.py", race("steps = 1", "steps = 2"))) == 7
-    write("race.py", "import pace\n" + race("steps = 1", "steps = pace.stride()"))
-    for stride, moves in ((4, 3), (8, 1)):
+    for steps in (1, 2):
+        assert length(write("stroll.py", STROLL.format(steps))) == steps
+    write("stroll.py", "import pace\n" + STROLL.format("pace.stride()"))
+    for stride in (4, 8):
         write("pace.py", f"def stride():\n    return {stride}\n")
-        assert length("race.py") == moves
+        assert length("stroll.py") == stride
 
 
 @pytest.mark.parametrize(
@@ -41,10 +38,10 @@ def test_an_edit_of_the_file_or_of_its_neighbour_takes_effect(write):
 )
 def test_an_edit_takes_effect_however_the_neighbour_is_reached(write, monkeypatch, file, head):
     monkeypatch.delitem(sys.modules, "wave", raising=False)
-    write("race.py", head + race("steps = 1", "steps = stride()"))
-    for stride, moves in ((4, 3), (8, 1)):
+    write("stroll.py", head + STROLL.format("stride()"))
+    for stride in (4, 8):
         write(file, f"STRIDE = {stride}")
-        assert length("race.py") == moves
+        assert length("stroll.py") == stride
 
 
 def test_a_second_process_compiles_nothing_until_the_file_is_edited(write, tmp_path):
@@ -71,10 +68,10 @@ def test_two_versions_are_compared_on_the_same_dice(cli, write):
 
 
 def test_a_game_in_a_notebook_follows_its_cells(tmp_path):
-    played = 'print(dicesim.simulate(GAME, bots="idle", games=10).table["mean_length"][0])'
+    played = 'print(dicesim.simulate(GAME).table["mean_length"][0])'
     cells = [
         "import dicesim\ndef stride():\n    return STRIDE\nSTRIDE = 1",
-        race("steps = 1", "steps = stride()"),
+        STROLL.format("stride()"),
         played,
         f"STRIDE = 2\n{played}",
         f"def stride():\n    return 4\n{played}",
@@ -83,7 +80,7 @@ def test_a_game_in_a_notebook_follows_its_cells(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     said = ["".join(o.text for o in cell.outputs if o.name == "stdout") for cell in notebook.cells]
-    assert said[2:5] == ["15.0\n", "7.0\n", "3.0\n"]
+    assert said[2:5] == ["1.0\n", "2.0\n", "4.0\n"]
     assert said[5].startswith("cell In[6], line 2: a kernel cannot make a list")
 
 
@@ -97,7 +94,7 @@ def test_a_plug_in_is_listed_and_played_and_a_broken_one_hides_nothing(
     monkeypatch.syspath_prepend(tmp_path / "site")
     with pytest.warns(dicesim.ResultWarning, match='the plug-in "broken" cannot be loaded'):
         assert {"dice-wars", "race"} <= set(dicesim.list_games()["game"])
-    assert length("Race") == 15
+    assert length("Race", bots="idle", games=10) == 8 + 7  # The seats walk, step by step.
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -1,26 +1,36 @@
 """A mistake is told with the designer's file, line and likely cause."""
 
 import shlex
+from pathlib import Path
 
 import pytest
 
 import dicesim
 from dicesim import kit
-from tests.kit.race import line_of, race
+from tests.kit import faulty_race as faulty
+from tests.kit.race import STROLL, line_of, race
 
 STEP = "    steps = 1\n"
 
-WILL_NOT_COMPILE = {
+SEEN_IN_THE_SOURCE = {
     "dice = [1, 2]": "cannot make a list",
     "dice = [kit.roll(chance, 6) for _ in range(3)]": "cannot make a list",
     "dice = {1: 2}": "cannot make a dict",
     "dice = np.zeros(3)": "cannot make an array",
-    "dice = np.linspace(0, 1, 3)": "cannot make a list or an array",
     "dice = sorted(state.deck)": "Use sort(pile)",
     "dice = State()": "cannot make a record",
     "steps = sum(card for card in state.deck)": "generator expression",
     "steps = random.randint(1, 6)": "all its chance from `chance`",
     "steps = np.random.randint(1, 6)": "all its chance from `chance`",
+    "steps = len(str(move))": "text can be used only inside tell",
+    "dice = {1, move}": "cannot make a set",
+    "import math": "cannot import",
+    "global COSTS; COSTS = 2": "cannot change a global",
+}
+WILL_NOT_COMPILE = SEEN_IN_THE_SOURCE | {
+    "dice = np.linspace(0, 1, 3)": "cannot make a list or an array",
+    "state.place[:1] = 0": "cannot be sliced",
+    "dice = [1, 2]; kit.tell(dice); steps = dice[0]": "cannot make a list",
     "steps = state.activ": 'unknown field "activ". Did you mean "active"?',
     "state.plaec = 1": 'unknown field "plaec". Did you mean "place"?',
     "steps = rules.gaol": 'Did you mean "goal"?',
@@ -40,7 +50,6 @@ WILL_NOT_COMPILE = {
     "steps = kit.pick(chance, (1, 0.5))": "write 1 as 1.0",
     "steps = 2 if to_move else 1": "named here, but not called",
     "state.deck = kit.shuffle(chance, state.deck)": "work in place",
-    "steps = len(str(move))": "text can be used only inside tell",
 }
 
 
@@ -57,6 +66,60 @@ def test_a_compile_error_has_the_line_and_the_cause(cli, write, line, cause):
     assert message[0].startswith(f"Error: race.py, line {line_of(broken(line), line)}: ")
     assert cause in message[0]
     assert message[1:] == [f"    {line}"]
+    assert ("Compiling" in ran.err) == (line not in SEEN_IN_THE_SOURCE)
+
+
+@pytest.mark.parametrize("line", ["dice = [1, 2]", "dice = {1: 2}", "steps = random.randint(1, 6)"])
+def test_code_that_has_no_source_is_refused_in_the_same_words(line):
+    scope = {"__name__": "__main__"}
+    exec(broken(line), scope)
+    with pytest.raises(dicesim.InputError, match=f"line {line_of(broken(line), line)}: ") as raised:
+        dicesim.simulate(scope["GAME"])
+    assert WILL_NOT_COMPILE[line] in str(raised.value)
+
+
+def test_a_helpers_mistake_is_told_at_its_own_line(write):
+    text = "def stride():\n    import math\n    return 1\n" + STROLL.format("stride()")
+    with pytest.raises(dicesim.InputError, match="line 2: a kernel cannot import"):
+        dicesim.simulate(write("stroll.py", text))
+
+
+LOOKS_FORBIDDEN = """\
+import random
+from dicesim import kit
+
+VERBOSE, STEPS = False, (1, 2, 4)
+
+def listed(number):
+    return ", ".join(sorted([str(number)]))
+
+@kit.custom.event
+def noted(narrator, number):
+    narrator.say("noted", str({number: random.random()}))
+
+def stride():
+    [first, second] = STEPS[:2]
+    total: "list[int]" = 0
+    for step in [first, second]:
+        total += step if step in [1, 2] else 0
+    names = [first, second]
+    words = str(names)
+    kit.tell(words + listed(total))
+    print({n: n for n in range(3)}, random.random())
+    noted([total])
+    say = kit.tell
+    say([total])
+    if VERBOSE:
+        listed(total)
+    if False:
+        total = [0]
+    return total
+"""
+
+
+def test_what_is_never_compiled_or_becomes_a_tuple_is_not_refused(write):
+    game = write("stroll.py", LOOKS_FORBIDDEN + STROLL.format("stride()"))
+    assert dicesim.simulate(game).table["mean_length"][0] == 1 + 2
 
 
 def test_a_function_that_calls_itself_is_named(write):
@@ -96,12 +159,38 @@ def test_a_file_that_will_not_load_has_the_line_and_the_cause(write, old, new, a
     assert cause in str(raised.value)
 
 
-@pytest.mark.parametrize("name", ["round", "size", "data", "dtype"])
-def test_a_field_may_have_a_name_that_numpy_uses(write, name):
-    usual = dicesim.simulate(write("race.py", race()))
-    renamed = write("renamed.py", race().replace("active", name).replace("goal", name))
-    assert dicesim.simulate(renamed).digest == usual.digest
-    assert str(dicesim.replay(renamed)).count(f"{name} = ") > 2
+class NumpysRules(kit.Rules):
+    round: int = 1
+    size: int = 20
+    data: int = 300
+    dtype: int = 4_000
+
+
+class NumpysState(kit.Record):
+    round: int
+    size: int
+    data: int
+    dtype: int
+
+
+def copy_the_rules(state, rules, seating, chance):
+    state.round, state.size, state.data, state.dtype = (
+        rules.round,
+        rules.size,
+        rules.data,
+        rules.dtype,
+    )
+
+
+def add_up(state, rules, outcome):
+    outcome.length = state.round + state.size + state.data + state.dtype
+
+
+def test_a_field_may_have_a_name_that_numpy_uses():
+    parts = {"rules": NumpysRules, "state": NumpysState, "setup": copy_the_rules, "result": add_up}
+    game = kit.Game(name="names", seats=1, **parts)
+    assert dicesim.simulate(game, games=9).table["mean_length"][0] == 4_321
+    assert "round = 1, size = 20, data = 300, dtype = 4000" in str(dicesim.replay(game))
 
 
 @pytest.mark.parametrize("name", ["round", "size"])
@@ -112,68 +201,28 @@ def test_new_refuses_a_field_that_numpy_would_hide(write, name):
         dicesim.rules(write("race.py", text))
 
 
-# Only where a seat has drawn two 3s at the start, so that the first games are sound.
-RARELY = "    if len(state.used) == 3 and sum(state.used) == 9:\n        "
-LAST = "    state.active = 1 - state.active\n"
 BREAKS_DOWN = [
-    (
-        LAST,
-        f"{LAST}{RARELY}pass\n    else:\n        bonus = 0\n    state.active += bonus\n",
-        "+= bonus",
-        "local variable 'bonus'",
-    ),
-    (LAST, f"{LAST}{RARELY}state.place[2] = 0\n", "state.place[2]", "index 2 is outside 0 to 1"),
-    (LAST, f"{LAST}{RARELY}state.place[-1] = 0\n", "state.place[-1]", "index -1 is outside"),
-    (LAST, f"{LAST}{RARELY}steps = state.used[3]\n", "state.used[3]", "index 3 is outside 0 to 2"),
-    (LAST, f"{LAST}{RARELY}steps //= move - RUN\n", "steps //=", "divided by 0"),
-    (LAST, f"{LAST}{RARELY}while steps: steps += 1\n", "while steps", "a while loop never ends"),
-    (
-        LAST,
-        f"{LAST}{RARELY}rest(state)\ndef rest(state):\n    kit.clear(state.deck)\n",
-        "steps = kit.draw",
-        "the pile is empty",
-    ),
-    (
-        "    kit.offer(moves, WALK)\n",
-        f"{RARELY}return\n    kit.offer(moves, WALK)\n",
-        "def legal",
-        "no legal move",
-    ),
-    (
-        "    return kit.NOBODY if",
-        f"{RARELY}return 2\n    return kit.NOBODY if",
-        "def to_move",
-        "must return a seat",
-    ),
-    (
-        "    steps = 1\n",
-        f"{RARELY}return\n    steps = 1\n",
-        "def to_move",
-        "has not ended after 500 moves",
-    ),
-    (
-        "    return RUN\n",
-        f"{RARELY}return 7\n    return RUN\n",
-        "def runner",
-        "one of the legal moves",
-    ),
-    (
-        "    return RUN\n",
-        "    if len(state.used) != 3 or sum(state.used) < 9:\n        return RUN\n",
-        "def runner",
-        "on every path",
-    ),
+    (faulty.UNSET, "+= bonus", "local variable 'bonus'"),
+    (faulty.PAST_THE_END, "state.place[2]", "index 2 is outside 0 to 1"),
+    (faulty.NEGATIVE_INDEX, "state.place[-1]", "index -1 is outside"),
+    (faulty.PAST_THE_TOP, "state.used[3]", "index 3 is outside 0 to 2"),
+    (faulty.BY_ZERO, "steps //=", "divided by 0"),
+    (faulty.ENDLESS_LOOP, "while steps", "a while loop never ends"),
+    (faulty.EMPTY_DECK, "steps = kit.draw", "the pile is empty"),
+    (faulty.NO_MOVE, "def legal", "no legal move"),
+    (faulty.NO_SEAT, "def to_move", "must return a seat"),
+    (faulty.STUCK, "def to_move", "has not ended after 500 moves"),
+    (faulty.ILLEGAL_MOVE, "def runner", "one of the legal moves"),
+    (faulty.NO_ANSWER, "def runner", "on every path"),
 ]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "at", "cause"), BREAKS_DOWN, ids=[b[3] for b in BREAKS_DOWN]
-)
+@pytest.mark.parametrize(("fault", "at", "cause"), BREAKS_DOWN, ids=[b[2] for b in BREAKS_DOWN])
 def test_a_game_that_breaks_down_is_told_with_the_command_that_replays_it(
-    cli, write, old, new, at, cause
+    cli, write, fault, at, cause
 ):
-    text = race(old, new)
-    options = "--bots runner --seed 5 --set goal=9"
+    text = Path(faulty.__file__).read_text("utf-8")
+    options = f"--bots runner --seed 5 --set goal=9 --set fault={fault}"
     ran = cli(f"simulate {write('race.py', text)} {options}")
     first_line = ran.err[ran.err.index("Error: ") :].splitlines()[0]
     assert ran.status == 2
@@ -187,13 +236,29 @@ def test_a_game_that_breaks_down_is_told_with_the_command_that_replays_it(
     assert again.out.count(": move 1") >= 3
 
 
+OVERRUN = """\
+from dicesim import kit
+
+class State(kit.Record):
+    row: kit.Array[int] = kit.array(2)
+    after: int
+
+def setup(state, rules, seating, chance):
+    state.row[2] = state.after
+
+def result(state, rules, outcome):
+    outcome.standing[0] = kit.WON
+
+GAME = kit.Game(name="overrun", state=State, setup=setup, result=result, checked={})
+"""
+
+
 def test_a_game_may_opt_out_of_the_checks(write):
-    """The store runs into the next field, the deck's length, which is set right again."""
-    text = race(STEP, f"{STEP}    state.place[2] = len(state.deck)\n")
+    """The store runs into the next field, and gives it the value that it has."""
     with pytest.raises(dicesim.InputError, match="index 2 is outside"):
-        dicesim.simulate(write("checked.py", text))
-    fast = write("fast.py", text.replace("max_moves=500", "checked=False"))
-    assert dicesim.simulate(fast).table["wins"].sum() == 1000
+        dicesim.simulate(write("checked.py", OVERRUN.format(True)))
+    fast = dicesim.simulate(write("fast.py", OVERRUN.format(False)), games=1000)
+    assert fast.table["wins"].sum() == 1000
 
 
 def test_debug_plays_the_same_games_and_only_there_do_print_and_breakpoint_work(

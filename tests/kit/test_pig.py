@@ -1,6 +1,5 @@
 """The tutorial's Pig has the chances that are known for it."""
 
-import runpy
 from pathlib import Path
 
 import numba
@@ -8,6 +7,7 @@ import numpy as np
 import pytest
 
 import dicesim
+from dicesim.engine.game.loading import run_file
 from tests.margins import assert_rates_agree
 
 PIG = Path(__file__).parents[2] / "examples" / "pig.py"
@@ -24,27 +24,36 @@ FIRST_SEAT = {
 
 @numba.njit
 def chance_of_the_first(rolls):
-    """Of two fixed policies, by sweeping every position until nothing moves."""
-    wins, change = np.zeros((2, 100, 100, 107)), 1.0
-    while change > 1e-11:
-        change = 0.0
-        for seat, own, other in np.ndindex(2, 100, 100):
-            mine, theirs = 99 - own, 99 - other
-            now, before = wins[seat, mine, theirs], wins[seat, mine, theirs, 0]
-            now[100 - mine :] = 1
-            for points in range(99 - mine, -1, -1):
-                if rolls[seat, mine, theirs, points]:
-                    bust = 1 - wins[1 - seat, theirs, mine, 0]
-                    now[points] = (bust + now[points + 2 : points + 7].sum()) / 6
-                else:
-                    now[points] = 1 - wins[1 - seat, theirs, mine + points, 0]
-            change = max(change, abs(now[0] - before))
-    return wins[0, 0, 0, 0]
+    """Of two fixed policies. Scores never fall, so the highest totals are settled first."""
+    start, now = np.zeros((2, 100, 100)), np.ones(107)  # as a turn begins, and within it
+    for total in range(198, -1, -1):
+        for first in range(max(0, total - 99), min(total, 99) + 1):
+            change = 1.0
+            while change > 1e-12:
+                change = 0.0
+                for seat in range(2):
+                    mine, theirs = (total - first, first) if seat else (first, total - first)
+                    now[100 - mine :] = 1
+                    for points in range(99 - mine, -1, -1):
+                        if rolls[seat, mine, theirs, points]:
+                            now[points] = (1 - start[1 - seat, theirs, mine]) / 6
+                            for die in range(2, 7):
+                                now[points] += now[points + die] / 6
+                        else:
+                            now[points] = 1 - start[1 - seat, theirs, mine + points]
+                    change = max(change, abs(now[0] - start[seat, mine, theirs]))
+                    start[seat, mine, theirs] = now[0]
+    return start[0, 0, 0]
 
 
 @pytest.fixture(scope="module")
-def policies():
-    pig = runpy.run_path(PIG)
+def pig():
+    """Run once, since each run of the file compiles its solver again."""
+    return vars(run_file(str(PIG)))
+
+
+@pytest.fixture(scope="module")
+def policies(pig):
     return {
         "hold:20": np.broadcast_to(np.arange(100) < 20, (100, 100, 100)),
         "optimal": pig["solve"](pig["Rules"](), 0),
@@ -53,10 +62,10 @@ def policies():
 
 
 @pytest.mark.parametrize(("bots", "chance"), FIRST_SEAT.items())
-def test_the_first_seat_has_its_exact_chance(policies, bots, chance):
+def test_the_first_seat_has_its_exact_chance(pig, policies, bots, chance):
     exact = chance_of_the_first(np.array([policies[bot] for bot in bots], np.int8))
     assert exact == pytest.approx(chance, abs=5e-7)
-    table = dicesim.simulate(PIG, bots=bots, seating="fixed", games=GAMES).table
+    table = dicesim.simulate(pig["GAME"], bots=bots, seating="fixed", games=GAMES).table
     assert table["entrant"].tolist() == list(bots)
     assert_rates_agree(table["win_rate"], [chance, 1 - chance], GAMES)
 

@@ -1,5 +1,6 @@
 """`verify` passes sound games, and fails a broken one on the check that it breaks."""
 
+import dataclasses
 import json
 import os
 from pathlib import Path
@@ -7,21 +8,12 @@ from pathlib import Path
 import pytest
 
 import dicesim
+from dicesim import kit
 from dicesim.studies.verify.checks import CLAIMS
+from tests.kit import faulty_race as faulty
 from tests.kit.race import race
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-WIN = "    outcome.standing[1 - state.active] = kit.WON\n"
-SHUFFLE = "    kit.shuffle(chance, state.deck)\n"
-CLEAR = "    kit.clear(state.place); kit.clear(state.deck); kit.clear(state.used)\n"
-SMALL = "import numpy as np\nSMALL = np.array([100], np.int8)\n"
-OWN_LINE_UP = """
-from dicesim.kit.custom import Lineup, pack
-class Packed(kit.Record):
-    goal: int
-def line_up(rules, names):
-    return Lineup(tuple(names), pack(Packed, rules), range(501))
-GAME = kit.Game(entrants=["ann", "bob"], line_up=line_up,"""
 FIGHT = """
 from dicesim import kit
 from dicesim.kit.custom import Bout, Combat
@@ -35,27 +27,35 @@ COMBAT = Combat(("hit", "miss"), prepare, fight, lambda _: [0.5, 0.5], examples=
 GAME = kit.Game(name="swing", fight=COMBAT)
 """
 
+
+class Packed(kit.Record):
+    goal: int
+    gift: int
+    fault: int
+
+
+def line_up(rules, names):
+    return kit.custom.Lineup(tuple(names), kit.custom.pack(Packed, rules), range(501))
+
+
+def verified(fault, cases, **fields):
+    game = dataclasses.replace(faulty.GAME, **fields)
+    return dicesim.verify(game, rules={"fault": fault}, cases=cases)
+
+
 BROKEN = {
-    "runs": race("kit.pile(30)\n\n", "kit.pile(4)\n\n"),
-    "ends": race("steps = 1", "steps = 0"),
-    "legal": race("kit.offer(moves, RUN)", "kit.offer(moves, RUN); kit.offer(moves, WALK)"),
-    "outcomes": race(WIN, f"{WIN}    outcome.standing[0] = kit.WON\n"),
-    "conserved": race("kit.put(state.used, steps)", "kit.put(state.used, 1)"),
-    "mirror": race(
-        "\nGAME = kit.Game(", OWN_LINE_UP, SHUFFLE, f"{SHUFFLE}    state.active = seating[0]\n"
-    ),
-    "entrants": race("bots=[runner],", 'bots=[runner], entrants=["hare", "tortoise"],'),
-    "redeal": race("    kit.sort(state.deck)\n", ""),
-    "bots": race("return RUN", "return RUN if state.deck[len(state.deck) - 1] > 1 else WALK"),
-    "dice": race("    steps = 1\n", "    steps = 1\n    bits.rekey(chance, state.active)\n"),
-    "same": race(
-        *("max_moves=500", "max_moves=500, zeroed=False"),
-        *(
-            "    for card",
-            f"{CLEAR}    for card",
-        ),
-    ),
-    "fight": FIGHT,
+    "runs": lambda _: verified(faulty.OVERFULL, 3),
+    "ends": lambda _: verified(faulty.NO_STEP, 3),
+    "legal": lambda _: verified(faulty.OFFERED_TWICE, 3),
+    "outcomes": lambda _: verified(faulty.TWO_WINNERS, 3),
+    "conserved": lambda _: verified(faulty.CARD_CHANGED, 3),
+    "mirror": lambda _: verified(faulty.FIRST_LISTED, 3, entrants=["ann", "bob"], line_up=line_up),
+    "entrants": lambda _: verified(0, 3, entrants=["hare", "tortoise"]),
+    "redeal": lambda _: verified(faulty.UNSORTED, 3),
+    "bots": lambda _: verified(faulty.PEEKS, 3),
+    "dice": lambda _: verified(faulty.SAME_DICE, 3),
+    "same": lambda _: verified(faulty.LEFT_OVER, 3),
+    "fight": lambda write: dicesim.verify(write("swing.py", FIGHT), cases=3),
 }
 
 
@@ -66,53 +66,39 @@ def failed(verification):
 
 @pytest.mark.parametrize("check", CLAIMS)
 def test_each_check_fails_a_game_that_is_broken_for_it(write, check):
-    verification = dicesim.verify(write("race.py", BROKEN[check]), cases=3)
+    verification = BROKEN[check](write)
     assert list(failed(verification)) == [check]
     assert not verification.passed
 
 
 @pytest.mark.parametrize(
-    ("check", "cause", "changes"),
+    ("check", "cause", "fault"),
     [
-        (
-            "redeal",
-            "changes who is to move",
-            ("    kit.sort(", "    state.active = 0\n    kit.sort("),
-        ),
-        (
-            "redeal",
-            "changes what is conserved",
-            ("    kit.sort(", "    state.deck[0] = 3\n    kit.sort("),
-        ),
-        ("redeal", "hides nothing", (f"    kit.sort(state.deck)\n{SHUFFLE}", "    pass\n")),
-        ("outcomes", "has every side LOST", (WIN, "    pass\n")),
-        (
-            "same",
-            "otherwise in plain Python",
-            (
-                "\nclass State",
-                f"\n{SMALL}class State",
-                "steps = 1",
-                "steps = 1 + (SMALL[0] << 2 > 0)",
-            ),
-        ),
-        ("runs", "passes the limit of 2^63", ("steps = 1", "steps = 1 + (rules.goal << 62) % 3")),
+        ("redeal", "changes who is to move", faulty.HANDS_OVER),
+        ("redeal", "changes what is conserved", faulty.FORGES),
+        ("redeal", "hides nothing", faulty.HIDES_NOTHING),
+        ("outcomes", "has every side LOST", faulty.NO_WINNER),
+        ("same", "otherwise in plain Python", faulty.NARROW),
+        ("runs", "passes the limit of 2^63", faulty.TOO_LARGE),
+        ("ends", "a while loop never ends", faulty.ENDLESS_LOOP),
+        ("legal", "no legal move", faulty.NO_MOVE),
+        ("legal", "must return a seat", faulty.NO_SEAT),
+        ("bots", "one of the legal moves", faulty.ILLEGAL_MOVE),
     ],
 )
-def test_other_ways_to_fail_a_check(write, check, cause, changes):
-    assert cause in failed(dicesim.verify(write("race.py", race(*changes)), cases=1))[check]
+def test_other_ways_to_fail_a_check(check, cause, fault):
+    assert cause in failed(verified(fault, 1))[check]
+
+
+def test_the_words_of_a_games_own_error_do_not_choose_the_check():
+    assert list(failed(verified(faulty.MISLEADING, 1))) == ["runs"]
 
 
 def test_the_case_is_the_smallest_and_its_command_replays_it(cli, write):
-    """Under a goal of 10 or more, a card is drawn from an empty deck."""
-    short = "    while rules.goal >= 10 and len(state.deck) > 1:\n        kit.draw(state.deck)\n"
-    text = race(
-        SHUFFLE,
-        SHUFFLE + short,
-        "\n\n\nclass State",
-        '\n    gift: int = kit.rule(0, "", 0, 99)\n\n\nclass State',
-    )
-    ran = cli("verify --cases 20", write("race.py", text))
+    """Under a goal of 10 or more, a card is drawn from an empty deck. The gift plays no part."""
+    text = Path(faulty.__file__).read_text("utf-8")
+    write("race.py", text.replace("gift: int = 0", 'gift: int = kit.rule(0, "", 0, 99)'))
+    ran = cli(f"verify race.py --cases 20 --set fault={faulty.SHORT_DECK}")
     assert ran.status == 1
     assert "Smallest case: goal=10; 2 players; random bots." in ran.out
     assert (
@@ -139,7 +125,5 @@ def test_the_games_that_are_shipped_pass(game):
     assert verification.passed, verification
 
 
-def test_entrants_that_only_counter_each_other_differ(write):
-    lead = "    state.place[0] = 3 * ((seating[0] - seating[1]) % 3 == 1)\n"
-    text = race(SHUFFLE, SHUFFLE + lead, "bots=[runner],", 'entrants=["spear", "horse", "bow"],')
-    assert dicesim.verify(write("race.py", text), cases=1).passed
+def test_entrants_that_only_counter_each_other_differ():
+    assert verified(faulty.COUNTER_PICKS, 1, entrants=["spear", "horse", "bow"]).passed

@@ -1,1 +1,1 @@
-"""All that uses numba or llvmlite."""
+"""All that imports numba or llvmlite. Its whole source is part of the compile cache's key."""

@@ -1,5 +1,6 @@
 """A record under another type or by its address, as a bot is handed its table and its room."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from numba import extending, types
@@ -12,14 +13,13 @@ from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Layout, bytes_of
 
 
+@dataclass(frozen=True)
 class View:
     """How `seen_as` takes a record. Without a dtype, it keeps the one that it has."""
 
-    def __init__(self, dtype: Layout | None, *, checked: bool, frozen: bool) -> None:
-        self.dtype, self.checked, self.frozen = dtype, checked, frozen
-
-    def __repr__(self) -> str:
-        return f"View({self.dtype!r}, {self.checked}, {self.frozen})"
+    dtype: Layout | None
+    checked: bool
+    frozen: bool
 
 
 class _ViewType(types.Opaque):  # type: ignore[misc]

@@ -8,15 +8,14 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numba
-
-from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point, jit_is_off
+from dicesim.engine.backend.compiling.compiler import compile_procedure, jit_is_off
 from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.compiling.reach import reached_from
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.fights.fight_loop import MAX_OUTCOMES, Fight, build_attempt
-from dicesim.engine.game.contract import AGAIN, Packed
+from dicesim.engine.game.combat import AGAIN
+from dicesim.engine.game.contract import Packed
 from dicesim.engine.kernel import dice, streams
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Array, Record, allocate, array, dtype_of
@@ -72,10 +71,9 @@ def exact_odds(fight: Fight, bout: Packed, title: str) -> list[float]:
     if jit_is_off():
         step = functools.partial(loop, *proxies)
     else:
-        kinds = (type_of(walk, checked=True), type_of(bout, checked=True, frozen=True))
-        signature = numba.void(*kinds, type_of(scratch, checked=True))
-        compiled = compile_kernel(loop, signature, f"the exact odds of {title}", checked=True)
-        step = functools.partial(entry_point(compiled), walk, bout, scratch)
+        kinds = [type_of(part, checked=True, frozen=part is bout) for part in (walk, bout, scratch)]
+        compiled = compile_procedure(loop, kinds, f"the exact odds of {title}", checked=True)
+        step = functools.partial(compiled, walk, bout, scratch)
     try:
         while not walk.is_done:
             with faults.compiled_faults(int):
@@ -84,7 +82,7 @@ def exact_odds(fight: Fight, bout: Packed, title: str) -> list[float]:
     except faults.Fault as fault:
 
         def again(_: range) -> None:
-            with faults.plain_faults(int, fight.parts, lambda _: ""):
+            with faults.plain_faults(int, fight.parts):
                 walk.path.depth, walk.path.chance = 0, 1.0
                 copy(proxies[1], proxies[0].path, proxies[2])
 
@@ -115,7 +113,8 @@ def _build_walk(attempt: Callable[..., int]) -> Callable[..., None]:
             path.depth, path.turn, path.chance, path.is_guessed = 0, 0, 1.0, False
             outcome = attempt(bout, path, scratch)
             _add(walk.sums[MAX_OUTCOMES if outcome == AGAIN else outcome], path.chance)
-            walk.guessed += path.chance * path.is_guessed
+            if path.is_guessed:
+                walk.guessed += path.chance
             walk.ways += 1
             if not _next_path(path):
                 walk.is_done = True

@@ -1,4 +1,4 @@
-"""The loop that rolls one fight many times."""
+"""A fight's cell and tally, and the loop that rolls it many times."""
 
 import dataclasses
 import functools
@@ -7,20 +7,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from dicesim.engine.backend import return_checks
-from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point, jit_is_off
+from dicesim.engine.backend.compiling.compiler import compile_procedure, jit_is_off
 from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_of
+from dicesim.engine.backend.compiling.guards import MAX_LAPS
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.backend.decorators import inlined, kernel
 from dicesim.engine.backend.int64 import add, bytes_equal, multiply
 from dicesim.engine.backend.memory import clear
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.game.adapters import adapted
-from dicesim.engine.game.contract import AGAIN, UNDECIDED, Bout, Combat, Packed
+from dicesim.engine.game.breaches import Breach, FaultCode
+from dicesim.engine.game.combat import AGAIN, UNDECIDED, Bout, Combat
+from dicesim.engine.game.contract import Packed
 from dicesim.engine.kernel.bitsets import CAPACITY, lowest, size, without_lowest
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Array, Layout, Portable, Record, allocate, array, dtype_of
@@ -35,7 +37,7 @@ MAX_OUTCOMES, _IN_A_BYTE = 32_768, 128
 _UNUSED = UNDECIDED - 1
 _KEPT_PER_CHUNK = 200_000
 _NO_OUTCOME = "fight must return ATTACKER, DEFENDER, BOTH, NEITHER or AGAIN, on every path."
-_ENDLESS = f"fight never ends: it has returned AGAIN {faults.MAX_LAPS:,} times."
+_ENDLESS = f"fight never ends: it has returned AGAIN {MAX_LAPS:,} times."
 
 
 class _Workspace(Record):
@@ -77,7 +79,7 @@ class Fight:
 
     @classmethod
     def of(cls, combat: Combat, *, checked: bool) -> "Fight":
-        gives = "bout, chance" + ", scratch" * bool(combat.scratch)
+        gives = "bout, chance, scratch" if combat.scratch else "bout, chance"
         fight = adapted(combat.fight, "bout, chance, scratch", gives)
         scratch = dtype_of(combat.scratch or Record)
         facets = (len(combat.outcomes), *(most + 1 for most in combat.measures.values()))
@@ -145,7 +147,7 @@ class FightCell:
 
     def play_plainly(self, indices: range, *, keep: bool = False) -> Played:
         work, bout, *rest = self._arguments(indices, keep)
-        with faults.plain_faults(lambda: int(work.index), self.fight.parts, lambda _: ""):
+        with faults.plain_faults(lambda: int(work.index), self.fight.parts):
             _build_loop(self.fight)(plain(work), plain(bout, frozen=True), *map(plain, rest))
         return self._played(work, rest[0], len(indices))
 
@@ -175,9 +177,8 @@ class FightCell:
     def _loop(self) -> Callable[..., None]:
         checked, (work, bout, *rest) = self.fight.checked, self._arguments(range(0), keep=False)
         own = type_of(work, checked=checked), type_of(bout, checked=checked, frozen=True)
-        signature = numba.void(*own, *(type_of(value, checked=checked) for value in rest))
-        loop = _build_loop(self.fight)
-        return entry_point(compile_kernel(loop, signature, self.title, checked=checked))
+        kinds = (*own, *(type_of(value, checked=checked) for value in rest))
+        return compile_procedure(_build_loop(self.fight), kinds, self.title, checked=checked)
 
     def _arguments(self, chunk: range, keep: bool) -> tuple[Any, ...]:
         work = allocate(dtype_of(_Workspace))
@@ -205,7 +206,7 @@ def build_attempt(parts: Fight) -> Callable[[Packed, Any, Any], int]:
         clear(scratch)
         outcome = return_checks.whole(fight(bout, chance, scratch))
         if not 0 <= outcome < kinds and outcome != AGAIN:
-            raise ValueError(_NO_OUTCOME)
+            raise Breach(FaultCode.CRASH, "fight", _NO_OUTCOME)
         return outcome
 
     return inlined(attempt)
@@ -231,16 +232,17 @@ def _build_loop(parts: Fight) -> Callable[..., None]:
                 # Two short loops run faster than one whose every step waits for the last.
                 fill_with_first_bits(work.words, key, start)
                 left, digest = open_lanes(work, bout, lanes)
-                for lane in range(lanes if len(kept) else 0):
-                    kept[start - first + lane] = opening(bout, work.words[lane])
+                if len(kept):
+                    for lane in range(lanes):
+                        kept[start - first + lane] = opening(bout, work.words[lane])
             for waiting in range(left):
                 lane = work.undecided[waiting] if work.opens else waiting
                 work.index, outcome, attempts = start + lane, AGAIN, 0
                 open_stream(work.chance, key, start + lane)
                 word = work.chance.ahead
                 while outcome == AGAIN:
-                    if attempts == faults.MAX_LAPS:
-                        raise ValueError(_ENDLESS)
+                    if attempts == MAX_LAPS:
+                        raise Breach(FaultCode.ENDLESS, "fight", _ENDLESS)
                     outcome, attempts = attempt(bout, work.chance, scratch), attempts + 1
                 if len(kept):
                     kept[start - first + lane] = outcome

@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import math
 import types
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,18 +12,17 @@ import pydantic
 from dicesim.engine.backend import return_checks
 from dicesim.engine.backend.decorators import inlined
 from dicesim.engine.game import adapters
-from dicesim.engine.game.contract import AGAIN, ATTACKER, FIGHT_OUTCOMES, Bout, Combat
+from dicesim.engine.game.combat import AGAIN, ATTACKER, FIGHT_OUTCOMES, Bout, Combat
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.records import Layout, Record, allocate
 from dicesim.engine.rules.data_tables import row_named, table_of
 from dicesim.engine.rules.model import Rules, is_model, rule
 from dicesim.engine.rules.packing import fill, layout_of
 from dicesim.errors import InputError, quoted
-from dicesim.files.numbers import refuse_two_way
+from dicesim.files.numbers import typed_number
 
 _SIDES = ("attacker", "defender")
 _GIVEN = (*_SIDES, "chance", "rules", "scratch")
-_LARGEST_SIDE = 10**15
 
 
 def combat_from(fight: Callable[..., int], model: type[Rules]) -> tuple[type[Rules], Combat]:
@@ -114,13 +112,8 @@ def _layout(kind: Any, rules: Rules) -> Layout:
 
 
 def _number(side: str, kind: Any, text: str) -> float:
-    if kind is int:
-        refuse_two_way(text, f"the {side}")
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= _LARGEST_SIDE or (kind is int and not number.is_integer()):
+    number = typed_number(text, f"the {side}", whole=kind is int)
+    if number is None or "%" in text:
         wanted = "a whole number" if kind is int else "a number"
         raise InputError(f"the {side} of this fight must be {wanted}, not {quoted(text)}.")
     return int(number) if kind is int else number

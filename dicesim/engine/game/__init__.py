@@ -1,1 +1,1 @@
-"""What a game is: a designer's definition, and the contract that it meets."""
+"""What a game is: a designer's definition, how it is loaded, and the contract that it meets."""

@@ -6,11 +6,12 @@ from typing import Any
 
 from dicesim.engine.backend.compiling.reach import reached_from
 from dicesim.engine.fights.from_function import combat_from
-from dicesim.engine.game.contract import MAX_FEATURES, Bot, Combat, Decisions, Lineup, Machine, Play
-from dicesim.engine.game.definition import Game, Span
+from dicesim.engine.game.combat import Combat
+from dicesim.engine.game.contract import MAX_FEATURES, Machine
+from dicesim.engine.game.definition import Bot, Game, Span, seats_of
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.game.names import look_up
-from dicesim.engine.kernel.records import dtype_of
 from dicesim.engine.kernel.streams import next_turn
 from dicesim.engine.replay import default_narrator
 from dicesim.engine.replay.narration import tell
@@ -29,53 +30,45 @@ def assemble(game: Game, given_as: str = "") -> Machine:
         rules, combat = combat_from(combat, rules)
     if game.line_up is None:
         layout_of(rules)
-    seats = range(game.seats, game.seats + 1) if isinstance(game.seats, int) else game.seats
+    seats = seats_of(game)
     reached = reached_from(game.setup, game.apply)
     has_turns, entrants = next_turn in reached, _entrants_of(game, seats)
     narrator = functools.partial(
         default_narrator.Story, game.move_names, has_turns, tell in reached
     )
+    filled_in: dict[str, Any] = {
+        "title": game.title or game.name.replace("-", " ").replace("_", " ").title(),
+        "rules": rules,
+        "seats": seats,
+        "bots": tuple(map(as_bot, game.bots)),
+        "playouts": getattr(game.playouts, "name", None) or name_of(game.playouts),
+        "length_unit": game.length_unit or (("turn", "turns") if has_turns else ("move", "moves")),
+        "line_up": game.line_up or functools.partial(_line_up, game, entrants),
+        "readings": game.readings or {},
+        "narrator": game.narrator or narrator,
+        **{name: tuple(getattr(game, name)) for name in ("endings", "counters", "row_counters")},
+        **{name: bool(getattr(game, name)) for name in ("checked", "zeroed")},
+    }
     return Machine(
-        name=game.name,
-        title=game.title or game.name.replace("-", " ").replace("_", " ").title(),
-        version=game.version,
+        **vars(game) | filled_in,
         given_as=given_as,
-        rules=rules,
-        seats=seats,
-        play=_play_of(game, seats),
         combat=combat,
         default_entrants=entrants,
-        line_up=game.line_up or functools.partial(_line_up, game, entrants),
         packs_itself=game.line_up is not None,
-        all_alike=game.entrants is None,
         is_seated=game.to_move is not None or (game.line_up is None and seats[-1] <= MAX_SEATS),
-        length_unit=game.length_unit or (("turn", "turns") if has_turns else ("move", "moves")),
-        entrants_help=game.entrants_help,
-        default_games=game.default_games,
-        row_counters=tuple(game.row_counters),
-        narrator=game.narrator or narrator,
-        plot=game.plot,
-        odds=game.odds,
-        conserved=game.conserved,
-        view=game.view,
-        running_score=game.running_score,
-        readings=game.readings or {},
-        own_numbers=game.own_numbers,
-        secrets=game.secrets,
     )
 
 
 def check_lineup(game: Machine, lineup: Any, entrants: int) -> None:
     """What the loop takes on trust."""
-    assert game.play is not None
     if not isinstance(lineup, Lineup) or not hasattr(lineup.packed, "dtype"):
         raise InputError("line_up must return a Lineup, whose record is made with new or pack.")
     if {len(lineup.entrants), len(lineup.numbers) or entrants} != {entrants} or not lineup.lengths:
         raise InputError("line_up must give each entrant its name, and the game its lengths.")
-    has_room = MAX_FEATURES if game.decisions and game.decisions.feature_of else 0
+    has_room = MAX_FEATURES if game.feature_of else 0
     if len(lineup.features) > has_room:
         raise InputError(f"a game may have {MAX_FEATURES} features, if it has a feature_of.")
-    if not set(lineup.features).isdisjoint(game.play.counters):
+    if not set(lineup.features).isdisjoint(game.counters):
         raise InputError("a feature and a counter cannot have the same name.")
 
 
@@ -84,26 +77,8 @@ def alike(seats: int) -> list[str]:
     return [f"player {number}" for number in range(1, seats + 1)]
 
 
-def _play_of(game: Game, seats: range) -> Play | None:
-    if game.state is None or game.setup is None or game.result is None:
-        return None
-    decisions = None
-    if game.to_move and game.legal and game.apply:
-        bots = tuple(b if isinstance(b, Bot) else Bot(name_of(b), b) for b in game.bots)
-        playouts = getattr(game.playouts, "name", None) or name_of(game.playouts)
-        parts = (game.to_move, game.legal, game.apply, game.redeal)
-        decisions = Decisions(*parts, bots, playouts, game.max_moves, game.feature_of)
-    return Play(
-        state=dtype_of(game.state),
-        most_seats=seats[-1],
-        setup=game.setup,
-        decisions=decisions,
-        result=game.result,
-        endings=tuple(game.endings),
-        counters=tuple(game.counters),
-        checked=bool(game.checked),
-        zeroed=bool(game.zeroed),
-    )
+def as_bot(given: Bot | Callable[..., int]) -> Bot:
+    return given if isinstance(given, Bot) else Bot(name_of(given), given)
 
 
 def name_of(function: Any) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dicesim.engine.game.contract import Bot, Combat, Lineup
+from dicesim.engine.game.combat import Combat
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.records import Record, dtype_of, is_record
@@ -31,8 +32,49 @@ _PARAMETERS = {
 }
 
 
+@dataclass(frozen=True)
+class Bot:
+    """A bot that needs more than its function: a name of its own, or a table.
+
+    Attributes:
+        choose: `choose(state, rules, moves, luck)` returns one of the moves, and reads only what
+            the seat to move can see. It may go on to take `table`, `scratch`, `cache` and
+            one number.
+        table: Makes what the bot looks things up in, from the rules and, if it asks for it, the
+            bot's number: a NumPy array, or a record made with `new`.
+    """
+
+    name: str
+    choose: Callable[..., int]
+    table: Callable[..., Any] | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
-class Game:
+class PlayParts:
+    """The fields of a `Game` that are compiled into its loop."""
+
+    setup: Callable[..., None] | None = None
+    result: Callable[..., None] | None = None
+    endings: Sequence[str] = ("over",)
+    counters: Sequence[str] = ()
+    checked: bool = True
+    zeroed: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionParts:
+    """Those that are compiled into it as well, in a game in which seats make moves."""
+
+    to_move: Callable[..., int] | None = None
+    legal: Callable[..., None] | None = None
+    apply: Callable[..., None] | None = None
+    redeal: Callable[..., None] | None = None
+    feature_of: Callable[..., int] | None = None
+    max_moves: int = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(DecisionParts, PlayParts):
     """A game's rules, written once as a small state machine. A file calls its game `GAME`.
 
     Attributes:
@@ -93,12 +135,6 @@ class Game:
     state: type[Record] | None = None
     seats: int | range = 2
     entrants: Sequence[str] | str | Callable[[Any], Sequence[str]] | None = None
-    setup: Callable[..., None] | None = None
-    to_move: Callable[..., int] | None = None
-    legal: Callable[..., None] | None = None
-    apply: Callable[..., None] | None = None
-    result: Callable[..., None] | None = None
-    redeal: Callable[..., None] | None = None
     secrets: bool = True
     bots: Sequence[Bot | Callable[..., int]] = ()
     playouts: str | Bot | Callable[..., int] = "random"
@@ -107,18 +143,12 @@ class Game:
     scores: Span = range(0)
     lengths: Span | None = None
     length_unit: tuple[str, str] | None = None
-    endings: Sequence[str] = ("over",)
-    counters: Sequence[str] = ()
     features: Sequence[str] | str = ()
-    feature_of: Callable[..., int] | None = None
     move_names: Sequence[str] | Callable[..., str] = ()
     running_score: Callable[..., float] | None = None
     conserved: Callable[..., Any] | None = None
     view: Callable[..., Any] | None = None
-    max_moves: int = 10_000
     default_games: int = 200_000
-    checked: bool = True
-    zeroed: bool = True
     line_up: Callable[[Any, Sequence[str]], Lineup] | None = None
     entrants_help: str = ""
     row_counters: Sequence[str] = ()
@@ -135,10 +165,14 @@ class Game:
         return f"Game(name={self.name!r}, ...)"
 
 
+def seats_of(game: Game) -> range:
+    return range(game.seats, game.seats + 1) if isinstance(game.seats, int) else game.seats
+
+
 def check_function(function: Any, what: str, parameters: str, *, more: bool = False) -> None:
     """With `more`, other parameters may follow."""
     if not isinstance(function, types.FunctionType):
-        advice = " Take off @njit: dicesim compiles it." * hasattr(function, "py_func")
+        advice = " Take off @njit: dicesim compiles it." if hasattr(function, "py_func") else ""
         raise InputError(
             f"{what} must be a function, made with def, not {quoted(function)}.{advice}"
         )
@@ -181,36 +215,39 @@ def _check_values(game: Game) -> None:
             raise InputError(f"{name} must be a whole number above 0.")
     if not isinstance(game.secrets, bool):
         raise InputError("secrets must be True or False. What is hidden is said by redeal.")
-    seats = range(game.seats, game.seats + 1) if isinstance(game.seats, int) else game.seats
+    seats = seats_of(game)
     if not isinstance(seats, range) or not seats or seats.step != 1 or seats[0] < 1:
         raise InputError("seats must be a number, or a range such as range(2, 5) for 2 to 4.")
     if seats[-1] > MAX_SEATS and (game.to_move or not game.line_up):
         raise InputError(f"seats goes up to {seats[-1]}, but the limit is {MAX_SEATS}.")
     listed = {name: getattr(game, name) for name in ("endings", "counters", "row_counters")}
-    if game.entrants is not None and not isinstance(game.entrants, str):
-        listed |= {} if callable(game.entrants) else {"entrants": game.entrants}
-    listed |= {} if isinstance(game.features, str) else {"features": game.features}
+    if not (game.entrants is None or isinstance(game.entrants, str) or callable(game.entrants)):
+        listed["entrants"] = game.entrants
+    if not isinstance(game.features, str):
+        listed["features"] = game.features
     for name, names in listed.items():
-        is_text = isinstance(names, list | tuple) and all(isinstance(n, str) and n for n in names)
+        is_text = _is_a_list(names) and all(isinstance(n, str) and n for n in names)
         if not is_text or len(set(names)) < len(names) or (name == "endings" and not names):
             raise InputError(f'{name} must be a list of different names, such as ["a", "b"].')
     if not set(game.row_counters) <= set(game.counters):
         raise InputError("row_counters must be among the counters.")
-    if not isinstance(game.bots, list | tuple) or any(isinstance(b, str) for b in game.bots):
+    if not _is_a_list(game.bots) or any(isinstance(b, str) for b in game.bots):
         raise InputError("bots must be a list of functions, as in bots=[greedy].")
     if not all(
         isinstance(s, range) or callable(s) for s in (game.scores, game.lengths or range(0))
     ):
         raise InputError("scores and lengths must be ranges, such as range(0, 101).")
     unit = game.length_unit
-    if unit is not None and not (isinstance(unit, list | tuple) and len(unit) == 2):
+    if unit is not None and not (_is_a_list(unit) and len(unit) == 2):
         raise InputError('length_unit must be a singular and a plural, as in ("round", "rounds").')
     if game.line_up is None and bool(game.features) != bool(game.feature_of):
         raise InputError("features and feature_of go together: the Game has only one of them.")
-    lists = game.readings.values() if isinstance(game.readings, Mapping) else [game.readings or ()]
-    if not all(isinstance(values, list | tuple) for values in lists) or isinstance(
-        game.readings, list
-    ):
+    readings = game.readings or {}
+    if not isinstance(readings, Mapping) or not all(map(_is_a_list, readings.values())):
         raise InputError('readings must be a dict of lists, such as {"goal": [50, 200]}.')
     if not (game.plot is None or game.plot == "scores" or callable(game.plot)):
         raise InputError('plot must be "scores", or a function.')
+
+
+def _is_a_list(value: object) -> bool:
+    return isinstance(value, list | tuple)

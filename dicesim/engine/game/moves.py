@@ -154,6 +154,4 @@ def _item(moves: Moves, position: int) -> int:
     return move_at(moves, position)
 
 
-AS_A_LISTING = LISTINGS[
-    "count", "offered", "has_sets", "made", "turn", "bans", "ban_met", "offers"
-] = (_length, _item)
+AS_A_LISTING = LISTINGS[tuple(Moves.__annotations__)] = (_length, _item)

@@ -1,10 +1,11 @@
-"""The record in which a game says how it ended."""
+"""The record in which a game says how it ended, and what it must keep to."""
 
 from typing import Any, Protocol
 
 import numpy as np
 
 from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.game.breaches import BadOutcome
 from dicesim.engine.kernel.records import Array
 
 LOST, WON, DREW, STILL_IN = range(4)
@@ -72,7 +73,7 @@ def sharers(outcome: Outcome) -> int:
         sides += leads
         drew += leads & (outcome.standing[seat] == DREW)
         still_in += leads & (outcome.standing[seat] == STILL_IN)
-    return drew + still_in * (sides > 1)
+    return drew + still_in if sides > 1 else drew
 
 
 @kernel
@@ -94,25 +95,26 @@ def highest_score_wins(outcome: Outcome) -> None:
     for seat in range(outcome.seats):
         outcome.standing[seat] = LOST
     for seat in range(outcome.seats):
-        for partner in range(outcome.seats if outcome.score[seat] == outcome.score[best] else 0):
-            if outcome.side[partner] == outcome.side[seat]:
-                outcome.standing[partner] = standing
+        if outcome.score[seat] == outcome.score[best]:
+            for partner in range(outcome.seats):
+                if outcome.side[partner] == outcome.side[seat]:
+                    outcome.standing[partner] = standing
 
 
 @kernel
 def check_outcome(outcome: Outcome, endings: int, counters: int) -> None:
     """Refuse one that would give win rates with no meaning."""
     if not 0 <= outcome.ending < endings:
-        raise ValueError("result gives an ending that is not among the game's endings.")
+        raise BadOutcome("result gives an ending that is not among the game's endings.")
     sides = won = drew = still_in = 0
     for seat in range(outcome.seats):
         side, standing = outcome.side[seat], outcome.standing[seat]
         if not 0 <= side <= seat or outcome.side[side] != side:
-            raise ValueError("result gives a side that is not the lowest seat of the partners.")
+            raise BadOutcome("result gives a side that is not the lowest seat of the partners.")
         if not LOST <= standing <= STILL_IN:
-            raise ValueError("result gives a standing other than LOST, WON, DREW or STILL_IN.")
+            raise BadOutcome("result gives a standing other than LOST, WON, DREW or STILL_IN.")
         if standing != outcome.standing[side]:
-            raise ValueError("result gives partners different standings.")
+            raise BadOutcome("result gives partners different standings.")
         if side == seat:
             sides += 1
             won += standing == WON
@@ -120,10 +122,10 @@ def check_outcome(outcome: Outcome, endings: int, counters: int) -> None:
             still_in += standing == STILL_IN
         for counter in range(counters):
             if not 0 <= outcome.counters[counter][seat] <= MAX_COUNTER:
-                raise ValueError("result gives a counter outside 0 to a million.")
+                raise BadOutcome("result gives a counter outside 0 to a million.")
     if won > 1:
-        raise ValueError(_TWO_WINNERS)
+        raise BadOutcome(_TWO_WINNERS)
     if (won > 0) + (drew > 0) + (still_in > 0) > 1:
-        raise ValueError("result mixes WON, DREW and STILL_IN. A game has only one of them.")
+        raise BadOutcome("result mixes WON, DREW and STILL_IN. A game has only one of them.")
     if sides > 1 and won + drew + still_in == 0:
-        raise ValueError(_NO_WINNER)
+        raise BadOutcome(_NO_WINNER)

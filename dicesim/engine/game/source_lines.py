@@ -7,7 +7,6 @@ import re
 import sys
 import sysconfig
 import traceback
-import types
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,10 +22,6 @@ _CELL = re.compile(r"ipykernel_\d+|<ipython-input")
 class SourceLine(NamedTuple):
     file: str
     line: int
-
-    @classmethod
-    def of_frame(cls, frame: types.FrameType) -> "SourceLine":
-        return cls(frame.f_code.co_filename, frame.f_lineno)
 
     @classmethod
     def of_function(cls, function: Any) -> "SourceLine":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.int64 import shift_right
 from dicesim.engine.backend.memory import clear, is_checked
-from dicesim.engine.kernel.bitsets import nth, size
+from dicesim.engine.kernel.bitsets import has, nth, size
 from dicesim.engine.kernel.piles import put
 from dicesim.engine.kernel.records import Array, Pile
 from dicesim.engine.kernel.streams import Stream, below, bits, roll
@@ -34,11 +34,17 @@ def reroll(chance: Stream, dice: Array[int], which: int, sides: int) -> None:
     >>> state.hand
     [1, 2, 1]
     """
-    if is_checked(chance) and (which < 0 or which >> min(len(dice), 63)):
+    if is_checked(chance) and not _is_within(which, min(len(dice), 63)):
         raise ValueError("reroll is asked for a die that is not there. Die k is the bit 1 << k.")
     for die in range(min(len(dice), 63)):
-        if which >> die & 1:
+        if has(which, die):
             dice[die] = roll(chance, sides)
+
+
+@kernel
+def _is_within(members: int, limit: int) -> bool:
+    """Whether all of a bit set lies below the limit."""
+    return members >> limit == 0
 
 
 @kernel

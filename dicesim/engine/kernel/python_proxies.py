@@ -18,14 +18,6 @@ from dicesim.engine.backend.native.pointers import LISTINGS
 from dicesim.engine.kernel.records import PILE_FIELDS, bytes_of
 
 _WHOLE = np.dtype("V")  # stands for a record or a row
-_FORMATS = {
-    ("i", 8): "q",
-    ("i", 4): "i",
-    ("i", 2): "h",
-    ("i", 1): "b",
-    ("f", 8): "d",
-    ("b", 1): "?",
-}
 _classes: dict[int, tuple[Any, type["_Record"]]] = {}
 
 
@@ -111,7 +103,7 @@ class _Record(_Proxy):
     def __setattr__(self, name: str, value: Any) -> None:
         if type(value) in (int, bool) and name in self._numbers and not self._frozen:
             format, offset = self._numbers[name]
-            if -128 <= value < 128 or (format.format == "q" and -(2**63) <= value < 2**63):
+            if -128 <= value < 128 or (format.size == 8 and -(2**63) <= value < 2**63):
                 format.pack_into(self._bytes, offset, value)
                 return
         field = self._field(name)
@@ -142,9 +134,9 @@ def _class_made_for(dtype: np.dtype[Any]) -> type[_Record]:
     names = dtype.names
     fields: Any = dtype.fields or {}
     numbers = {
-        name: (struct.Struct(_FORMATS[kind.kind, kind.itemsize]), offset)
+        name: (struct.Struct(kind.char), offset)
         for name, (kind, offset, *_) in fields.items()
-        if (kind.kind, kind.itemsize) in _FORMATS
+        if kind.kind in "ifb"
     }
     base = _Pile if names == PILE_FIELDS else _Listing if names in LISTINGS else _Record
     readers = {name: reader(*place) for name, place in numbers.items()}
@@ -160,7 +152,10 @@ class _Listing(_Record):
         return LISTINGS[self._memory.dtype.names][1](self, index)
 
     def __iter__(self) -> Iterator[Any]:
-        return _each(self)
+        index = 0
+        while index < len(self):  # A pile may change as it is read.
+            yield self[index]
+            index += 1
 
 
 class _Pile(_Listing):
@@ -168,11 +163,11 @@ class _Pile(_Listing):
         return int(self._length)
 
     def __getitem__(self, index: int) -> Any:
-        _check(index, len(self))
+        _check(index, self._length)
         return self._items[index]
 
     def __setitem__(self, index: int, value: Any) -> None:
-        _check(index, len(self))
+        _check(index, self._length)
         self._items[index] = value
 
 
@@ -205,15 +200,8 @@ class _Row(_Proxy):
         return map(self._memory.item if self._holds_numbers else self.__getitem__, range(len(self)))
 
 
-def _each(sequence: Any) -> Iterator[Any]:
-    index = 0
-    while index < len(sequence):
-        yield sequence[index]
-        index += 1
-
-
 def _check(index: int, length: int) -> None:
     if not 0 <= operator.index(index) < length:
         span = f"outside 0 to {length - 1}" if length else "asked of an empty pile"
-        last = " The last item is at len(...) - 1." * (index < 0)
+        last = " The last item is at len(...) - 1." if index < 0 else ""
         raise IndexError(f"index {index} is {span}.{last}")

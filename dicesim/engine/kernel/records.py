@@ -48,7 +48,8 @@ class Record:
     """
 
     def __init_subclass__(cls) -> None:
-        _places[cls] = SourceLine.of_frame(sys._getframe(1))
+        frame = sys._getframe(1)
+        _places[cls] = SourceLine(frame.f_code.co_filename, frame.f_lineno)
 
 
 class _Room(NamedTuple):

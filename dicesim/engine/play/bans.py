@@ -28,9 +28,9 @@ def build_filter(feature_of: Callable[..., int]) -> Callable[[State, Packed, Mov
         has_another = False
         for number in range(moves.offered):
             group = moves.offers[number]
-            has_another = (
-                has_another or allowed(state, rules, group.first, group.members, feature) != 0
-            )
+            if allowed(state, rules, group.first, group.members, feature):
+                has_another = True
+                break
         if not has_another:
             moves.ban_met = YIELDED
             return

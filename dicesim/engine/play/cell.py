@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-import numba
 import numpy as np
 
 from dicesim.engine.backend.bot_calls import Calls, Choice, CompiledMind, Mind, as_python, rooms_for
-from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point, jit_is_off
+from dicesim.engine.backend.compiling.compiler import compile_procedure, jit_is_off
 from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_of
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.backend.native import type_of
-from dicesim.engine.game.contract import Lineup, Play
+from dicesim.engine.game.contract import Play
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.moves import NO_FEATURE
 from dicesim.engine.kernel.python_proxies import as_data, plain
 from dicesim.engine.kernel.records import Portable, allocate, dtype_of
@@ -187,11 +187,10 @@ class Cell:
     @functools.cached_property
     def _loop(self) -> Callable[..., None]:
         workspace, played = self._blank(0)
-        rules, span = self._type_of(self.packed, frozen=True), numba.typeof((0, 0))
-        rest = map(type_of, (self._plan, dtype_of(Calls), *played))
-        signature = numba.void(self._type_of(workspace), rules, *rest, span)
+        own = self._type_of(workspace), self._type_of(self.packed, frozen=True)
+        rest = map(type_of, (self._plan, dtype_of(Calls), *played, (0, 0)))
         loop = build_loop(self.game, self.inline)
-        return entry_point(compile_kernel(loop, signature, self.title, checked=self.game.checked))
+        return compile_procedure(loop, (*own, *rest), self.title, checked=self.game.checked)
 
     @functools.cached_property
     def _compiled(self) -> Callable[[Mind], CompiledMind]:
@@ -214,11 +213,12 @@ def _code_of(game: Play, kernels: tuple[Any, ...], _: str) -> str:
 
 
 def _for_travel(game: Play) -> Play:
-    copy, decisions = Copier().copy, game.decisions
-    if decisions:
-        names = ("to_move", "legal", "apply", "feature_of", "redeal")
-        parts = {name: copy(getattr(decisions, name)) for name in names}
-        decisions = dataclasses.replace(decisions, **parts, bots=())
-    return dataclasses.replace(
-        game, setup=copy(game.setup), result=copy(game.result), decisions=decisions
-    )
+    """With copies of its functions, which belong to no file."""
+    copier = Copier()
+
+    def copied(parts: Any) -> Any:
+        functions = {name: part for name, part in vars(parts).items() if callable(part)}
+        return dataclasses.replace(parts, **{n: copier.copy(f) for n, f in functions.items()})
+
+    play: Play = copied(game)
+    return dataclasses.replace(play, decisions=game.decisions and copied(game.decisions))

@@ -173,4 +173,4 @@ def _play(parcel: Parcel, start: int, stop: int, keep: bool) -> Timed:
         worker = distributed.get_worker().address
         raise InputError(f"the worker at {worker} has other game code. {_SAME_INSTALL}")
     cell.prepare()
-    return play_timed(cell, range(start, stop), keep)
+    return play_timed(cell.play, range(start, stop), keep)

@@ -7,50 +7,51 @@ import io
 import sys
 import types
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from dicesim.engine.backend.compiling.guards import ENDLESS_LOOP, MAX_LAPS
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
-from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT, line_at
+from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT, PastTheLimit, line_at
 from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.game.breaches import Breach, FaultCode
 from dicesim.engine.game.source_lines import SourceLine, is_designers_file
 from dicesim.errors import InputError
-
-MAX_LAPS = 100_000
-ENDLESS_LOOP = f"a while loop never ends: it has gone round {MAX_LAPS:,} times."
 
 _FOR = dis.opmap["FOR_ITER"]
 
 
+@dataclass(eq=False)
 class Fault(Exception):  # noqa: N818
-    """`is_traced` once the cause has the designer's line, which plain Python or a `site` gives."""
-
-    def __init__(
-        self, index: int, cause: str, is_traced: bool = False, site: int | None = None
-    ) -> None:
-        super().__init__(index, cause, is_traced, site)
-        self.index, self.cause, self.is_traced, self.site = index, cause, is_traced, site
-        self.variant = 0  # which of two paired cells
+    index: int  # of the game
+    cause: str
+    code: FaultCode = FaultCode.CRASH
+    is_traced: bool = False  # whether the cause has the designer's line yet
+    site: int | None = None  # which gives that line where plain Python cannot
+    variant: int = 0  # which of two paired cells
 
 
 @contextlib.contextmanager
 def compiled_faults(index: Callable[[], int]) -> Iterator[None]:
     try:
         yield
+    except PastTheLimit as error:
+        raise Fault(index(), PAST_THE_LIMIT, site=error.args[0]) from None
     except Exception as error:
-        if error.args[:1] == (PAST_THE_LIMIT,):
-            raise Fault(index(), PAST_THE_LIMIT, site=error.args[1]) from None
-        raise Fault(index(), cause_of(error)) from None
+        raise Fault(index(), _cause_of(error), _code_of(error)) from None
 
 
 @contextlib.contextmanager
 def plain_faults(
-    index: Callable[[], int], parts: Mapping[str, Any], details: Callable[[str], str]
+    index: Callable[[], int], parts: Mapping[str, Any], details: Callable[[str], str] = lambda _: ""
 ) -> Iterator[None]:
-    """A cause that the engine has found begins with the name of one of the `parts`."""
+    """`parts` has the designer's functions by name, for a `Breach` to be laid at."""
+    functions = {name: f for name, f in parts.items() if isinstance(f, types.FunctionType)}
     try:
         with contextlib.ExitStack() as as_compiled:
-            if _has_designers_code(parts):
-                as_compiled.enter_context(_summing_in_order(parts))
+            # Watching for endless loops halves the speed, and the games in the box have none.
+            if any(is_designers_file(f.__code__.co_filename) for f in functions.values()):
+                as_compiled.enter_context(_summing_in_order(*functions.values()))
                 as_compiled.enter_context(_loops_limited())
             yield
     except bdb.BdbQuit:
@@ -58,21 +59,19 @@ def plain_faults(
     except InputError:
         raise
     except Exception as error:
-        cause, place = cause_of(error), SourceLine.of_error(error)
-        part = cause.partition(" ")[0]
-        if place is None and isinstance(parts.get(part), types.FunctionType):
-            place = SourceLine.of_function(parts[part])
+        cause, place = _cause_of(error), SourceLine.of_error(error)
+        part = error.part if isinstance(error, Breach) else ""
+        if place is None and part in functions:
+            place = SourceLine.of_function(functions[part])
         told = (place.saying(cause) if place else cause) + details(part)
-        raise Fault(index(), told, is_traced=True) from error
+        raise Fault(index(), told, _code_of(error), is_traced=True) from error
 
 
-def _has_designers_code(parts: Mapping[str, Any]) -> bool:
-    """Watching for endless loops halves the speed, and the games in the box have none."""
-    functions = (part for part in parts.values() if isinstance(part, types.FunctionType))
-    return any(is_designers_file(function.__code__.co_filename) for function in functions)
+def _code_of(error: Exception) -> FaultCode:
+    return error.code if isinstance(error, Breach) else FaultCode.CRASH
 
 
-def cause_of(error: Exception) -> str:
+def _cause_of(error: Exception) -> str:
     if isinstance(error, ZeroDivisionError):
         return "a number is divided by 0."
     if isinstance(error, AssertionError):
@@ -83,7 +82,7 @@ def cause_of(error: Exception) -> str:
 def traced(fault: Fault, play_plainly: Callable[[range], object], *kernels: Any) -> Fault:
     """The same fault with its line: in one of the `kernels`, or from playing its game again."""
     if place := fault.site is not None and line_at(fault.site, reached_from(*kernels)):
-        return Fault(fault.index, place.saying(fault.cause), is_traced=True)
+        return Fault(fault.index, place.saying(fault.cause), fault.code, is_traced=True)
     try:
         if not fault.is_traced:
             with hushed():
@@ -112,9 +111,8 @@ def _sum_in_order(items: Any, start: Any = 0) -> Any:
 
 
 @contextlib.contextmanager
-def _summing_in_order(parts: Mapping[str, Any]) -> Iterator[None]:
+def _summing_in_order(*functions: Any) -> Iterator[None]:
     """As compiled code does. From Python 3.12 on, `sum` rounds fractions in another way."""
-    functions = (part for part in parts.values() if isinstance(part, types.FunctionType))
     own = (function.__globals__ for function in reached_from(*functions) if is_designers(function))
     scopes = [scope for scope in own if scope.setdefault("sum", _sum_in_order) is _sum_in_order]
     try:
@@ -149,7 +147,7 @@ def _on_call(frame: types.FrameType, *_: Any) -> Any:
             laps = {start: n for start, n in laps.items() if start <= now}
             laps[now] = laps.get(now, 0) + 1
             if laps[now] >= MAX_LAPS and frame.f_code.co_code[now] != _FOR:
-                raise ValueError(ENDLESS_LOOP)
+                raise Breach(FaultCode.ENDLESS, "", ENDLESS_LOOP)
         last = now
         return on_line
 

@@ -5,10 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dicesim.engine.backend.decorators import kernel
-from dicesim.engine.game.contract import (
-    Lineup,
-    Play,
-)
+from dicesim.engine.game.contract import Play
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.outcome import Outcome
 from dicesim.engine.kernel.records import Array
 from dicesim.engine.play.tally import Counts

@@ -1,4 +1,4 @@
-"""The loop that plays a range of games and tallies them, built once for each game."""
+"""The loop that plays a range of games and tallies them, built around a game's functions."""
 
 import functools
 from collections.abc import Callable
@@ -10,12 +10,8 @@ from dicesim.engine.backend import return_checks
 from dicesim.engine.backend.bot_calls import Choice, ask
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.memory import clear, copy
-from dicesim.engine.game.contract import (
-    NOBODY,
-    Packed,
-    Play,
-    State,
-)
+from dicesim.engine.game.breaches import Breach, FaultCode
+from dicesim.engine.game.contract import NOBODY, Packed, Play, State
 from dicesim.engine.game.moves import MAX_SEATS, NO_FEATURE, Moves, move_at
 from dicesim.engine.kernel.records import Layout, dtype_of
 from dicesim.engine.kernel.streams import Key, Stream, mix, open_at, open_stream
@@ -24,8 +20,8 @@ from dicesim.engine.play.steps import (
     NO_DECISIONS,
     build_steps,
     endless,
+    no_effect,
     no_feature,
-    nothing_hidden,
     outcome_of,
 )
 from dicesim.engine.play.tally import Counts, Tally, count_game
@@ -34,6 +30,7 @@ from dicesim.engine.replay.narration import Narrator, hook
 # How an entrant's bot is reached: as one of the two that are compiled in, or through a call.
 FIRST_INLINE, SECOND_INLINE, BY_ADDRESS = range(3)
 
+_RETURNS = "setup must fill in the state that it is given, and return nothing."
 _NO_SUCH_FEATURE = "feature_of must return a position in the game's features, or NO_FEATURE."
 
 
@@ -78,7 +75,7 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
     next_decision, judge = build_steps(game)
     first_inline, second_inline = inline
     to_move, has_features = decisions.to_move, bool(decisions.feature_of)
-    feature_of, redeal = decisions.feature_of or no_feature, decisions.redeal or nothing_hidden
+    feature_of, redeal = decisions.feature_of or no_feature, decisions.redeal or no_effect
 
     def play_games(
         work: Any, rules: Packed, plan: Plan, bots: Any, tally: Tally, kept: Kept, span: Any
@@ -88,10 +85,8 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
         for index in range(span[0], span[1]):
             work.index, source, fork = index, index, -1
             if len(plan.forks):
-                source, fork = (
-                    plan.forks[index // plan.branches][0],
-                    plan.forks[index // plan.branches][1],
-                )
+                row = plan.forks[index // plan.branches]
+                source, fork = row[0], row[1]
             order = source % len(plan.seatings)
             seating = plan.seatings[order]
             open_stream(chance, plan.chance, source)
@@ -104,9 +99,7 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
                 clear(state)
             _tell_start(state)
             if setup(state, rules, plan.numbers[order], chance) is not None:
-                raise ValueError(
-                    "setup must fill in the state that it is given, and return nothing."
-                )
+                raise Breach(FaultCode.CRASH, "setup", _RETURNS)
             made = 0
             while True:
                 _tell_position(state, rules)
@@ -117,7 +110,7 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
                 if seat == NOBODY:
                     break
                 if made == max_moves:
-                    raise ValueError(never_ends)
+                    raise Breach(FaultCode.ENDLESS, "to_move", never_ends)
                 if work.routes[seat] == SECOND_INLINE:
                     move = second_inline(state, rules, moves, luck)
                 elif work.routes[seat] == FIRST_INLINE:
@@ -134,7 +127,7 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
                 feature = return_checks.whole(feature_of(state, rules, move))
                 if feature != NO_FEATURE:
                     if not 0 <= feature < plan.features:
-                        raise ValueError(_NO_SUCH_FEATURE)
+                        raise Breach(FaultCode.CRASH, "feature_of", _NO_SUCH_FEATURE)
                     outcome.uses[feature][seat] += 1
                 apply(state, rules, move, chance)
                 made += 1

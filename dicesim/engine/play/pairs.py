@@ -74,12 +74,9 @@ class PairedCell:
             fault.variant = len(played)
             raise
         before, after = played
-        old, new = (
-            measures_of(self.before, indices, before.kept),
-            measures_of(self.after, indices, after.kept),
-        )
-        gaps = gaps_between(old, new)
-        tally = PairedTally(before.tally, after.tally, gaps)
+        old = measures_of(self.before, indices, before.kept)
+        new = measures_of(self.after, indices, after.kept)
+        tally = PairedTally(before.tally, after.tally, gaps_between(old, new))
         return Played(tally, (before.kept, after.kept) if keep else None)
 
 

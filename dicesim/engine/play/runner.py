@@ -5,14 +5,13 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
+from dicesim.engine.backend.compiling.compiler import wait_for
 from dicesim.engine.play.faults import Fault
 from dicesim.errors import InputError
-
-T = TypeVar("T")
 
 _FASTEST_GROWTH = 64  # from one chunk to the next, since a tiny chunk's timing says little
 _CAUTION = 2  # the next job's games may be this much slower
@@ -85,7 +84,7 @@ class Threads:
 
     def start(self, job: Job, chunk: range) -> Callable[[], Timed]:
         job.cell.prepare()
-        future = self._pool.submit(play_timed, job.cell, chunk, job.keep)
+        future = self._pool.submit(play_timed, job.cell.play, chunk, job.keep)
         return lambda: wait_for(future)
 
     def close(self) -> None:
@@ -101,11 +100,7 @@ class Plainly:
         """Nothing is compiled."""
 
     def start(self, job: Job, chunk: range) -> Callable[[], Timed]:
-        def finish() -> Timed:
-            started = time.perf_counter()
-            return job.cell.play_plainly(chunk, keep=job.keep), time.perf_counter() - started
-
-        return finish
+        return lambda: play_timed(job.cell.play_plainly, chunk, job.keep)
 
     def close(self) -> None:
         """Nothing was opened."""
@@ -117,16 +112,9 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def wait_for(future: Future[T]) -> T:
-    """A future's result. Waits in short spells, since Windows cannot interrupt a long one."""
-    while not wait([future], timeout=0.1).done:
-        pass
-    return future.result()
-
-
-def play_timed(cell: Playable, chunk: range, keep: bool) -> Timed:
+def play_timed(play: Callable[..., Played], chunk: range, keep: bool) -> Timed:
     started = time.perf_counter()
-    return cell.play(chunk, keep=keep), time.perf_counter() - started
+    return play(chunk, keep=keep), time.perf_counter() - started
 
 
 def play_all(jobs: Iterable[Job], crew: Crew) -> Iterator[tuple[Job, range, Played]]:

@@ -8,7 +8,9 @@ import numpy as np
 
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.int64 import add
-from dicesim.engine.game.contract import Lineup, Play
+from dicesim.engine.game.breaches import BadOutcome
+from dicesim.engine.game.contract import Play
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.outcome import DREW, LOST, STILL_IN, WON, Outcome, sharers
 from dicesim.engine.kernel.records import Array
 from dicesim.engine.kernel.streams import mix
@@ -86,17 +88,20 @@ def count_game(
 ) -> None:
     """Add one game. `seating` gives the entrant in each seat."""
     if not 0 <= outcome.length < len(tally.lengths):
-        raise ValueError("result gives a length outside the game's lengths. Widen that range.")
+        raise BadOutcome("result gives a length outside the game's lengths. Widen that range.")
     tally.totals[_GAMES] += 1
     tally.lengths[outcome.length] += 1
     tally.endings[outcome.ending] += 1
     mark = _count_standings(tally, outcome, seating)
-    for seat in range(len(seating) if len(tally.scores[0]) else 0):
-        step = outcome.score[seat] - lowest_score
-        if not 0 <= step < len(tally.scores[0]):
-            raise ValueError("result gives a score outside the game's scores. Widen that range.")
-        tally.scores[seating[seat]][step] += 1
-        mark = mix(add(mark, step))
+    if len(tally.scores[0]):
+        for seat in range(len(seating)):
+            step = outcome.score[seat] - lowest_score
+            if not 0 <= step < len(tally.scores[0]):
+                raise BadOutcome(
+                    "result gives a score outside the game's scores. Widen that range."
+                )
+            tally.scores[seating[seat]][step] += 1
+            mark = mix(add(mark, step))
     for counter in range(len(tally.counter_sums)):
         sums, squares = tally.counter_sums[counter], tally.counter_squares[counter]
         for seat in range(len(seating)):
@@ -123,7 +128,7 @@ def _count_standings(tally: Tally, outcome: Outcome, seating: Array[int]) -> int
     if drew + still_in and sharers(outcome):
         part = WHOLE_WIN // sharers(outcome)
         if part * sharers(outcome) != WHOLE_WIN:
-            raise ValueError("result has more than 16 sides split a win.")
+            raise BadOutcome("result has more than 16 sides split a win.")
     mark = 1
     for seat in range(len(seating)):
         standing = outcome.standing[seat]

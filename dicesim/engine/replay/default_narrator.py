@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from dicesim.engine.game.contract import Lineup
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.kernel.python_proxies import as_data
 from dicesim.engine.replay.narration import Narrator
 
@@ -56,16 +56,18 @@ class Story(Narrator):
         if not self._tells:
             now = as_data(self._state)
             changes, self._last = list(_changes(self._last, now, "")), now
-            dice = " ".join(map(str, self._dice[:_MOST_DICE])) + " ..." * (
-                len(self._dice) > _MOST_DICE
-            )
-            changes[_MOST_CHANGES:] = ["..."] * (len(changes) > _MOST_CHANGES)
-            text = "; ".join(filter(None, [dice and f"rolls {dice}", ", ".join(changes)]))
+            dice = " ".join(_first_of(self._dice, _MOST_DICE))
+            told = ", ".join(_first_of(changes, _MOST_CHANGES))
+            text = "; ".join(filter(None, [dice and f"rolls {dice}", told]))
             if text and self._open:
                 self._open["text"] += f" ({text})"
             elif text:
                 self.say("changes", text)
         self._dice, self._open = [], None
+
+
+def _first_of(items: Sequence[object], most: int) -> Iterator[str]:
+    return map(str, items if len(items) <= most else [*items[:most], "..."])
 
 
 def _changes(old: Any, new: Any, name: str) -> Iterator[str]:
@@ -84,6 +86,5 @@ def _changes(old: Any, new: Any, name: str) -> Iterator[str]:
 
 
 def _is_told_by_item(old: list[Any], new: list[Any]) -> bool:
-    return (
-        isinstance(new[0], dict | list) or sum(a != b for a, b in zip(old, new, strict=True)) == 1
-    )
+    changed = sum(a != b for a, b in zip(old, new, strict=True))
+    return isinstance(new[0], dict | list) or changed == 1

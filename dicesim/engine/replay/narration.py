@@ -1,17 +1,15 @@
-"""How kernels tell what happens, at no cost to compiled code."""
+"""The narrator, and how kernels tell it what happens at no cost to compiled code."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from dicesim.engine.backend.decorators import python_only
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.replay.scenes import Frame, Scene
 from dicesim.errors import InputError
-
-if TYPE_CHECKING:
-    from dicesim.engine.game.contract import Lineup
 
 P = ParamSpec("P")
 Rows = list[dict[str, Any]]
@@ -23,7 +21,7 @@ class Narrator:
     resume_rule = ""  # the rule that takes a saved file
     _shoot: Callable[[Any, Any], None] | None = None  # is shown each position, for a page
 
-    def __init__(self, lineup: "Lineup", names: Sequence[str]) -> None:
+    def __init__(self, lineup: Lineup, names: Sequence[str]) -> None:
         self.lineup = lineup
         self.names = names  # by seat
         self.turn = 0
@@ -91,10 +89,6 @@ def listening(narrator: Narrator | None) -> Iterator[None]:
         _listening.reset(token)
 
 
-def _listener() -> Narrator | None:
-    return _listening.get()
-
-
 def event(describe: Callable[Concatenate[Any, P], None]) -> Callable[P, None]:
     """Make a function that kernels call, with up to six arguments, to tell the narrator.
 
@@ -116,7 +110,7 @@ def _heard(
 ) -> Callable[P, None]:
     @functools.wraps(describe)
     def told(*args: P.args, **kwargs: P.kwargs) -> None:
-        narrator = _listener()
+        narrator = _listening.get()
         if narrator is not None and (by_watchers or not isinstance(narrator, Watcher)):
             describe(narrator, *args, **kwargs)
 

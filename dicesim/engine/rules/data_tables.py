@@ -9,7 +9,7 @@ import sys
 import typing
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import pydantic
 from pydantic.fields import FieldInfo
@@ -34,28 +34,20 @@ Rows = dict[str, dict[str, Any]]
 
 
 @dataclasses.dataclass(frozen=True)
-class _Mark:
-    file: str
-    most: int
-    placeholder: bool
-    sheet: str
-    key: str
-
-
-@dataclasses.dataclass(frozen=True)
 class Heading:
     """Marks a field whose column has another name."""
 
     text: str
 
 
-class Table(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Table:
     file: str  # with its sheet, if one is named
     most: int
     placeholder: bool
     sheet: str
     key: str
-    row: Any  # the model of one row
+    row: Any = None  # the model of one row, which `table_of` takes from the field's type
 
 
 def table(
@@ -89,16 +81,15 @@ def table(
     sheet = sheet or own
     if sheet and file_and_sheet(f"{path}#{sheet}")[1] != sheet:
         raise InputError(f"{file} has no sheet {quoted(sheet)}: only a workbook has sheets.")
-    field.metadata.append(
-        _Mark(f"{path}#{sheet}" if sheet else path, most, placeholder, sheet, key)
-    )
+    place = f"{path}#{sheet}" if sheet else path
+    field.metadata.append(Table(place, most, placeholder, sheet, key))
     return field
 
 
 def table_of(field: FieldInfo) -> Table | None:
-    mark = next((mark for mark in field.metadata if isinstance(mark, _Mark)), None)
+    mark = next((mark for mark in field.metadata if isinstance(mark, Table)), None)
     row = (typing.get_args(field.annotation) or [None])[-1]
-    return Table(**vars(mark), row=row) if mark else None
+    return dataclasses.replace(mark, row=row) if mark else None
 
 
 def bounds_of(field: FieldInfo) -> tuple[Any, Any]:

@@ -107,8 +107,8 @@ def _store(owner: Any, key: Any, value: Any, name: str) -> None:
         place[_LENGTH] = len(value)
         for index, item in enumerate(value.values() if isinstance(value, dict) else value):
             _store(place[_ITEMS], index, item, name)
-        for index, row in enumerate(value if isinstance(value, dict) else ()):
-            place[_ITEMS][index]["name"] = row
+        if isinstance(value, dict):
+            place[_ITEMS]["name"][: len(value)] = list(value)
     elif isinstance(place, np.void):
         place[_switch(value)] = True
     elif isinstance(place, np.integer) and not (value == int(value) and abs(value) < 2**62):

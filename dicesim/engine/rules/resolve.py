@@ -39,7 +39,8 @@ def resolve(model: type[M], layers: Sequence[Changes], see: str = "") -> M:
     for name, table in tables.items():
         if table:
             note_read(file_and_sheet(table.file)[0])  # No output replaces it, even if it is unread.
-            merged |= {} if name in replaced else {name: read_rows(table, table.file, name)}
+            if name not in replaced:
+                merged[name] = read_rows(table, table.file, name)
     origins: dict[tuple[str, ...], str | None] = {}
     for layer in layers:
         for path, given in leaves_of(layer.values):
@@ -172,16 +173,19 @@ def _field_at(model: type[Rules], path: Iterable[str | int], see: str = "") -> A
 
 
 def _keys_of(hint: Any) -> list[str]:
+    if not is_model(hint):
+        return []
     keys = []
-    for name, field in hint.model_fields.items() if is_model(hint) else ():
+    for name, field in hint.model_fields.items():
         keys += [f"{name}.{key}" for key in _keys_of(field.annotation)] or [name]
     return keys
 
 
 def _normalised(value: Any, field: Any, file: str | None, path: tuple[str, ...]) -> Any:
     kinds = {field.annotation, *typing.get_args(field.annotation)}
-    for item in (value if isinstance(value, list) else [value]) if int in kinds else ():
-        refuse_two_way(item, ".".join(path))
+    if int in kinds:
+        for item in value if isinstance(value, list) else [value]:
+            refuse_two_way(item, ".".join(path))
     may_be_unset = type(None) in typing.get_args(field.annotation) and not choices_of(field)
     if may_be_unset and isinstance(value, str) and value.lower() == "none":
         return None
@@ -198,10 +202,9 @@ def _normalised(value: Any, field: Any, file: str | None, path: tuple[str, ...])
 def _as_number(text: str) -> Any:
     """A number in quotes, or a count such as 10M; otherwise the text, which is then refused."""
     value = parse_value(text)
-    with contextlib.suppress(InputError):
-        value = (
-            value if "," in text or not isinstance(value, str) else parse_count(text, "", 0, 2**63)
-        )
+    if isinstance(value, str) and "," not in text:
+        with contextlib.suppress(InputError):
+            value = parse_count(text, "", 0, 2**63)
     return _as_json(value)
 
 

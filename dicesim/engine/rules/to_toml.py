@@ -25,7 +25,8 @@ def _entries(rules: Rules, prefix: str) -> list[str]:
         value = getattr(rules, name)
         limits = limits_of(field)
         remark = f"{help_of(field)} ({limits})".strip() if limits else help_of(field)
-        lines += ["", *_comment(remark)] if remark else []
+        if remark:
+            lines += ["", *_comment(remark)]
         if isinstance(value, Rules):
             lines += _entries(value, f"{prefix}{name}.")
         elif table := table_of(field):

@@ -10,10 +10,11 @@ import numpy as np
 from dicesim.engine.backend.bot_calls import Mind
 from dicesim.engine.backend.compiling.reach import reached_from
 from dicesim.engine.fights.fight_loop import FightCell
+from dicesim.engine.game.breaches import FaultCode
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.kernel.streams import next_turn, rekey
 from dicesim.engine.play.cell import Cell
-from dicesim.engine.play.faults import ENDLESS_LOOP, Fault, hushed
+from dicesim.engine.play.faults import Fault, hushed
 from dicesim.engine.play.tally import WHOLE_WIN
 from dicesim.engine.replay.narration import listening
 from dicesim.engine.rules.resolve import Changes
@@ -39,6 +40,13 @@ CLAIMS = {
     "same": "compiled and plain Python agree, in any order of games",
     "fight": "rolled fights agree with their exact odds",
 }
+_CHECK_OF = {
+    FaultCode.CRASH: "runs",
+    FaultCode.ENDLESS: "ends",
+    FaultCode.BAD_DECISION: "legal",
+    FaultCode.BAD_OUTCOME: "outcomes",
+    FaultCode.ILLEGAL_MOVE: "bots",
+}
 
 # The games of a case: compiled, and watched in plain Python for at most so many moves.
 _GAMES, _FIGHTS, _MIRRORED = 240, 20_000, 10_080
@@ -47,6 +55,7 @@ _MIRRORED_ENTRANTS = 6
 _REDEALS_TO_JUDGE = 30
 _USUAL_CASE = 5  # times as much for the rules as they stand
 _SURE = 1 - 1e-9  # so that a sound game is not failed by chance
+_DIFFERS = "the game goes otherwise in plain Python. Is a constant a NumPy array of small integers?"
 
 
 class Failure(NamedTuple):
@@ -66,7 +75,7 @@ Failures = dict[str, Failure]
 def reasons_to_skip(game: Machine) -> dict[str, str]:
     """The checks that cannot apply to a game, and why."""
     play, decisions = game.play, game.decisions
-    reached = reached_from(play and play.setup, decisions and decisions.apply, short_of=[next_turn])
+    reached = reached_from(game.setup, game.apply, short_of=[next_turn])
     has_odds = game.combat and game.combat.exact and game.combat.examples
     own_line_up = play is not None and game.packs_itself and game.is_seated and not game.all_alike
     reasons = {
@@ -75,8 +84,8 @@ def reasons_to_skip(game: Machine) -> dict[str, str]:
         "conserved": not game.conserved and "the game has no conserved",
         "mirror": not own_line_up and "they cannot differ in this game",
         "entrants": (game.all_alike or game.packs_itself) and "there is no table or list of them",
-        "redeal": not (decisions and decisions.redeal) and "the game has no redeal",
-        "bots": not (decisions and decisions.bots) and "the game has none of its own",
+        "redeal": not game.redeal and "the game has no redeal",
+        "bots": not game.bots and "the game has none of its own",
         "dice": rekey not in reached and "the game does not call rekey",
         "fight": not has_odds and "the game has no exact odds of its own",
     }
@@ -88,8 +97,7 @@ class Examiner:
 
     def __init__(self, game: Machine, layers: Sequence[Changes], seed: int) -> None:
         self._game, self._layers, self._seed = game, layers, seed
-        play = game.play and dataclasses.replace(game.play, checked=True)
-        self._checked = dataclasses.replace(game, play=play)
+        self._checked = dataclasses.replace(game, checked=True)
         self._seen: dict[Case, Failures | None] = {}
         self.games = 0
 
@@ -149,7 +157,7 @@ class Examiner:
             if effort > 1 and cost == 1:
                 yield from self._entrants(case, request, cell)
         except Fault as fault:
-            yield _check_for(fault.cause), Failure(fault.cause, cell, fault)
+            yield _CHECK_OF[fault.code], Failure(fault.cause, cell, fault)
 
     def _other_ways(
         self, case: Case, cell: Cell, games: range, whole: Any
@@ -160,7 +168,7 @@ class Examiner:
             yield "same", Failure(cause, cell)
         # A second build of search would double the compile, and show nothing new of the game.
         is_slow = any(isinstance(bot, Mind) and bot.is_slow for bot in cell.bots)
-        if self._game.play != self._checked.play and not is_slow:
+        if not self._game.checked and not is_slow:
             (fast,) = self._cells(self._game, case)
             if not _equal(whole, fast.play(games).tally):
                 yield "same", Failure("the games differ with the checks off.", cell)
@@ -190,15 +198,6 @@ def _equal(first: Any, second: Any) -> bool:
     return all(np.array_equal(a, b) for a, b in zip(first, second, strict=True))
 
 
-def _check_for(cause: str) -> str:
-    if ENDLESS_LOOP in cause or "never gives NOBODY" in cause or "never ends" in cause:
-        return "ends"
-    if "one of the legal moves" in cause:
-        return "bots"
-    part = cause.partition(" ")[0]
-    return {"legal": "legal", "to_move": "legal", "result": "outcomes"}.get(part, "runs")
-
-
 def _watch(game: Machine, cell: Cell, effort: int) -> Iterator[tuple[str, Failure]]:
     own = cell.bots[0] if cell.bots else None
     bot = cell.plain_bot(own) if isinstance(own, Mind) and not own.is_slow else None
@@ -217,9 +216,6 @@ def _watch(game: Machine, cell: Cell, effort: int) -> Iterator[tuple[str, Failur
             yield "same", Failure(_DIFFERS, cell, game=0)  # It was too long to watch to its end.
         if inspector.redeals >= _REDEALS_TO_JUDGE and not inspector.has_hidden:
             yield "redeal", Failure("redeal never changes anything, so it hides nothing.", cell)
-
-
-_DIFFERS = "the game goes otherwise in plain Python. Is a constant a NumPy array of small integers?"
 
 
 def _mirror(cell: AnyCell, name: str) -> Iterator[tuple[str, Failure]]:

@@ -49,13 +49,12 @@ class Inspector(Watcher):
                 self._fail("conserved", conserved, f"conserved {change}")
 
     def _chose(self, state: Any, rules: Any, seat: int, moves: Any, move: int) -> None:
-        decisions, offered = self._game.decisions, list(moves)
-        assert decisions is not None
+        offered = list(moves)
         if len(set(offered)) < len(offered):
             twice = next(m for m in offered if offered.count(m) > 1)
             cause = f"legal offers the move {twice} twice, which random play would then favour."
-            self._fail("legal", decisions.legal, cause)
-        if decisions.redeal and self.moves_left % _REDEAL_EVERY == 0:
+            self._fail("legal", self._game.legal, cause)
+        if self._game.redeal and self.moves_left % _REDEAL_EVERY == 0:
             with listening(None):
                 self._try_redeal(state, rules, seat, moves)
         self._made += 1
@@ -78,7 +77,7 @@ class Inspector(Watcher):
             "what the seat's view holds": (self._game.view, (seat,)),
             "what is conserved": (self._game.conserved, ()),
         }
-        changed = ["the legal moves"] * (list(offers) != list(moves))
+        changed = [] if list(offers) == list(moves) else ["the legal moves"]
         for what, (part, more) in kept.items():
             if part and _data(part(state, rules, *more)) != _data(part(other, rules, *more)):
                 changed.append(what)

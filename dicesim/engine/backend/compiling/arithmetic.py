@@ -12,7 +12,7 @@ from numba.core import ir
 
 from dicesim.engine.backend.compiling.guards import call_of, callee_of
 from dicesim.engine.backend.compiling.mistakes import Mistake
-from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT, site_of
+from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT, PastTheLimit, site_of
 from dicesim.engine.backend.decorators import kernel, typed_primitive
 from dicesim.engine.game.source_lines import SourceLine
 
@@ -62,8 +62,7 @@ def _as_number(value: Any) -> Any:
 
 def _emit_stop_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with builder.if_then(args[0], likely=False):
-        cause = (PAST_THE_LIMIT, signature.args[1].literal_value)
-        context.call_conv.return_user_exc(builder, OverflowError, cause)
+        context.call_conv.return_user_exc(builder, PastTheLimit, (signature.args[1].literal_value,))
     return context.get_dummy_value()
 
 
@@ -72,7 +71,7 @@ def _emit_stop_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 )
 def _stop_if(has_passed: bool, site: int) -> None:
     if has_passed:
-        raise OverflowError(PAST_THE_LIMIT, site)
+        raise PastTheLimit(site)
 
 
 @kernel
@@ -209,8 +208,9 @@ def _guarded(code: Any, block: Any, statement: Any, function: Any, checked: bool
         before.extend(call_of(block, conversion, [operands[place]], loc=loc))
         operands[place] = before[-1].target
 
-    for place in range(len(operands) if operation in _OF_NUMBERS else 0):
-        convert(place, _as_number)
+    if operation in _OF_NUMBERS:
+        for place in range(len(operands)):
+            convert(place, _as_number)
     if operation in (operator.lshift, operator.rshift) and checked:
         convert(1, _as_places)
     if operation is round:
@@ -235,9 +235,8 @@ def _operation_of(code: Any, value: Any) -> tuple[Any, list[Any]]:
         return value.fn if kind == "binop" else value.immutable_fn, [value.lhs, value.rhs]
     if kind == "call" and not value.kws and value.vararg is None:
         callee = callee_of(code, value)
-        return (
-            (callee, list(value.args)) if any(callee is f for f in (*_TESTS, float)) else (None, [])
-        )
+        if any(callee is known for known in (*_TESTS, float)):
+            return callee, list(value.args)
     return None, []
 
 
@@ -254,7 +253,3 @@ def _refuse_too_large(constant: Any, loc: Any) -> None:
     for number in constant if isinstance(constant, tuple) else [constant]:
         if isinstance(number, int) and not _LOWEST <= number < -_LOWEST:
             raise Mistake(SourceLine(loc.filename, loc.line), PAST_THE_LIMIT)
-
-
-# For the compile cache's key.
-STEPS = (check_arithmetic, *_TESTS.values())

@@ -5,10 +5,10 @@ import functools
 import gc
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import llvmlite
 import numba
@@ -17,23 +17,39 @@ from numba.core import caching, event
 from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
-from dicesim.engine.backend import native
-from dicesim.engine.backend.compiling import cache, parts, passes, reach, sites
+from dicesim.engine.backend.compiling import cache, parts, passes, reach, sites, source_checks
 from dicesim.engine.backend.compiling.copies import Copier
-from dicesim.engine.backend.compiling.fingerprint import fingerprint
+from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_in
 from dicesim.engine.backend.compiling.mistakes import Mistake
 from dicesim.engine.backend.decorators import CALLED, INLINED, JIT_OPTIONS
 from dicesim.engine.game import moves
 from dicesim.engine.kernel import piles
-from dicesim.engine.play.runner import wait_for
 from dicesim.errors import InputError
 
+T = TypeVar("T")
+
+# Read on import, so that a file that is edited later cannot lend its name to this process's code.
+_BACKEND = sources_in(Path(__file__).parents[1])
 _compiled: dict[str, Any] = {}
 _one_at_a_time = threading.Lock()
 
 
 def jit_is_off() -> bool:
     return bool(numba.config.DISABLE_JIT)
+
+
+def wait_for(future: Future[T]) -> T:
+    """A future's result. Waits in short spells, since Windows cannot interrupt a long one."""
+    while not wait([future], timeout=0.1).done:
+        pass
+    return future.result()
+
+
+def compile_procedure(
+    function: Callable[..., None], kinds: Iterable[Any], title: str = "", *, checked: bool = False
+) -> Callable[..., None]:
+    """A kernel that returns nothing, ready to be called with arguments of these `type_of`s."""
+    return entry_point(compile_kernel(function, numba.void(*kinds), title, checked=checked))
 
 
 def compile_kernel(
@@ -50,10 +66,10 @@ def compile_kernel(
 
 @functools.lru_cache(maxsize=256)
 def _dispatcher(function: Any, signature: Any, title: str, checked: bool, _: Any) -> Any:
-    steps = (native.LOWERINGS, piles.AS_A_LISTING, moves.AS_A_LISTING, passes.STEPS, parts.STEPS)
+    listings = (piles.AS_A_LISTING, moves.AS_A_LISTING)  # `len` and `[]` call them, by no name
     own = filter(reach.is_designers, reach.reached_from(function))
     lines = [sites.layout_of(each.__code__) for each in own]
-    name = fingerprint(function, lines, str(signature), checked, steps, _toolchain())
+    name = fingerprint(function, lines, str(signature), checked, listings, _toolchain())
     if name not in _compiled:
         # LLVM cannot be interrupted, so it works aside while this thread listens for Ctrl-C.
         done: Future[None] = Future()
@@ -80,9 +96,13 @@ def _registered_copy(function: Any, name: str, checked: bool) -> Any:
     top = copier.copy(function)
     if top is function:
         top = type(function)(function.__code__, function.__globals__, None, None, None)
+    own = list(filter(reach.is_designers, copier.made.values()))
+    # The helpers of a game's parts wait their turn, since one may be called only by `tell`.
+    for part in filter(own.__contains__, reach.reached_from(top, short_of=own)):
+        source_checks.refuse_forbidden(part)
     for original, copy in copier.made.items():
         options: dict[str, Any] = INLINED if copy.is_inlined else CALLED
-        if reach.is_designers(copy):
+        if copy in own:
             model = "python" if checked else "numpy"
             checks = {"boundscheck": checked, "error_model": model}
             options = options | checks | {"pipeline_class": passes.DesignersCompiler}
@@ -110,8 +130,8 @@ def _toolchain() -> str:
     """All else that shapes the machine code. numba's own cache key misses the flags."""
     config = numba.config
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    flags = (JIT_OPTIONS, config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT)
-    return repr((versions, flags, cpu_target.target_context.codegen().magic_tuple()))
+    flags = (config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT)
+    return repr((_BACKEND, versions, flags, cpu_target.target_context.codegen().magic_tuple()))
 
 
 def _load_or_build(function: Any, signature: Any, name: str, title: str) -> Any:

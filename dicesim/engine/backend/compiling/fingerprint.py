@@ -28,11 +28,12 @@ def fingerprint(*values: Any, shallow: bool = False) -> str:
 def sources_of(function: Callable[..., Any]) -> str:
     """A hash of the text of a game in the box. A designer's code travels with its games."""
     is_in_the_box = is_ours(function.__module__) and function.__closure__ is None
-    return _sources_in(Path(function.__code__.co_filename).parent) if is_in_the_box else ""
+    return sources_in(Path(function.__code__.co_filename).parent) if is_in_the_box else ""
 
 
 @functools.cache
-def _sources_in(folder: Path) -> str:
+def sources_in(folder: Path) -> str:
+    """A hash of the text of all the modules in a folder, and in those below it."""
     return fingerprint(
         [f.read_bytes().replace(b"\r\n", b"\n") for f in sorted(folder.rglob("*.py"))]
     )

@@ -8,13 +8,16 @@ from numba.core import ir
 from numba.core.analysis import compute_cfg_from_blocks
 
 from dicesim.engine.backend.decorators import kernel
-from dicesim.engine.play.faults import ENDLESS_LOOP, MAX_LAPS
+from dicesim.engine.game.breaches import Breach, FaultCode
+
+MAX_LAPS = 100_000
+ENDLESS_LOOP = f"a while loop never ends: it has gone round {MAX_LAPS:,} times."
 
 
 @kernel
 def _one_more(laps: int) -> int:
     if laps >= MAX_LAPS:
-        raise ValueError(ENDLESS_LOOP)
+        raise Breach(FaultCode.ENDLESS, "", ENDLESS_LOOP)
     return laps + 1
 
 
@@ -34,12 +37,9 @@ def call_of(
     """The statements of a call. The last one's target has its result."""
     loc = loc or block.loc
     callee = block.scope.make_temp(loc)
-    return [
-        ir.Assign(ir.Global(function.__name__, function, loc), callee, loc),
-        ir.Assign(
-            ir.Expr.call(callee, arguments, (), loc), into or block.scope.make_temp(loc), loc
-        ),
-    ]
+    found = ir.Assign(ir.Global(function.__name__, function, loc), callee, loc)
+    result = into or block.scope.make_temp(loc)
+    return [found, ir.Assign(ir.Expr.call(callee, arguments, (), loc), result, loc)]
 
 
 def callee_of(code: Any, call: Any) -> Any:
@@ -105,12 +105,10 @@ def _doubtful(code: Any) -> list[str]:
         known = set(sure[label])
         for statement in code.blocks[label].body:
             doubtful |= _read_by(statement) - known
-            known |= {statement.target.name} if isinstance(statement, ir.Assign) else set()
+            if isinstance(statement, ir.Assign):
+                known.add(statement.target.name)
         for later, _ in graph.successors(label):
             if later not in sure or not sure[later] <= known:
                 sure[later] = sure.get(later, known) & known
                 waiting.append(later)
     return sorted(doubtful)
-
-
-ALL = (check_variables, limit_loops)

@@ -1,4 +1,4 @@
-"""Says why a designer's function would not compile, in the terms of the game."""
+"""Says why a designer's function may not or would not compile, in the terms of the game."""
 
 import builtins
 import inspect
@@ -11,7 +11,7 @@ from numba.core import ir
 
 from dicesim.engine.backend.compiling.reach import reached_from, used_by
 from dicesim.engine.backend.native.pointers import refusal_in, type_of
-from dicesim.engine.backend.native.slips import NOT_COMPARED
+from dicesim.engine.backend.native.slips import NOT_COMPARED, NOT_SLICED
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.records import dtype_of, is_record
 from dicesim.engine.kernel.streams import Stream
@@ -21,24 +21,31 @@ _ROOM = (
     "a kernel cannot make {}. Keep it in the state or a scratch record, as in "
     '"dice: Pile[int] = pile(5)", or use a tuple for constants.'
 )
-_BUILT = {"build_list": "a list", "build_map": "a dict", "build_set": "a set"}
+NO_LIST, NO_DICT, NO_SET = map(_ROOM.format, ("a list", "a dict", "a set"))
+NO_GENERATOR = "a generator expression does not compile. Write a for loop, or use count."
+# By the operation in numba's form of the code, or by the name of the function that it makes.
+_MADE = {
+    **dict.fromkeys(("build_list", "<listcomp>"), NO_LIST),
+    **dict.fromkeys(("build_map", "<dictcomp>"), NO_DICT),
+    **dict.fromkeys(("build_set", "<setcomp>"), NO_SET),
+    "<genexpr>": NO_GENERATOR,
+}
 _TEXT = "text can be used only inside tell() and print(). Give each kind of thing a number."
 _OTHER_CHANCE = (
     "a game must take all its chance from `chance`, and a bot from `luck`, or no game could be "
     "replayed. Use roll, below, happens, pick or shuffle."
 )
 _CALLS = {
-    **{id(getattr(builtins, name)): _ROOM.format(f"a {name}") for name in ("list", "dict", "set")},
-    id(
-        sorted
-    ): "a kernel cannot make a list, as sorted does. Use sort(pile), which works in place.",
-    id(reversed): "reversed does not compile. Count down, as in range(len(row) - 1, -1, -1).",
-    id(str): _TEXT,
+    list: NO_LIST,
+    dict: NO_DICT,
+    set: NO_SET,
+    sorted: "a kernel cannot make a list, as sorted does. Use sort(pile), which works in place.",
+    reversed: "reversed does not compile. Count down, as in range(len(row) - 1, -1, -1).",
+    str: _TEXT,
 }
 _MAKES_ARRAY = re.compile("(zeros|ones|empty|full)(_like)?|(as)?array|arange|(arg)?sort|copy|where")
-_COMPREHENSIONS = {"<listcomp>": "a list", "<dictcomp>": "a dict", "<setcomp>": "a set"}
 
-# What numba says, and what it means.
+# What numba says of types that do not fit, and what it means.
 _CAUSES = {
     r"NRT (required|is disabled)|Only accept returning of array": _ROOM.format(
         "a list or an array"
@@ -52,7 +59,7 @@ _CAUSES = {
     r"(getitem|setitem)\(.*, (float\d+)[,)]": (
         "an index must be a whole number. Divide with // rather than /, or use int()."
     ),
-    r"(getitem|setitem)\(.*slice": "a row cannot be sliced. Loop over a range of indices.",
+    r"(getitem|setitem)\(.*slice": NOT_SLICED,
     r"(getitem|setitem)\((int|float|bool|Literal)": "this is a number, so it takes no [index].",
     r"(getitem|setitem)\(RecordType": "this is a record: its fields are read as record.field.",
     r"getitem\(Tuple": "the items of a tuple that is indexed must be of one kind: write 1 as 1.0.",
@@ -75,8 +82,6 @@ _CAUSES = {
     r"getitem\(ListingType.*(unicode|Literal\[str)": (
         "a table's rows are numbered, not named. To single one out, give the table a column."
     ),
-    r"STORE_GLOBAL": "a kernel cannot change a global. What changes belongs in the state.",
-    r"IMPORT_NAME": "a kernel cannot import. Move the import to the top of the file.",
     r"unicode_type|Literal\[str\]": _TEXT,
     r"\bnone\b.*\)|Optional": "a function that is used here does not return a value on every path.",
     r"not defined|undefined variable": "a variable is used before it has been given a value.",
@@ -95,13 +100,12 @@ def forbidden(value: Any, callee: Any) -> str | None:
     operation = value.op if isinstance(value, ir.Expr) else None
     if isinstance(value, ir.Global | ir.FreeVar) and isinstance(value.value, np.void):
         return "a record cannot be a constant. Make it a rule, a bot's table, or a NumPy array."
-    made = _BUILT.get(str(operation))
-    if operation == "make_function":
-        made = _COMPREHENSIONS.get(value.code.co_name)
-        if value.code.co_name == "<genexpr>":
-            return "a generator expression does not compile. Write a for loop, or use count."
-    if made:
-        return _ROOM.format(made)
+    made = value.code.co_name if operation == "make_function" else operation
+    return _MADE.get(str(made)) or forbidden_call(callee)
+
+
+def forbidden_call(callee: Any) -> str | None:
+    """Why a kernel may not call this, if it may not."""
     home = getattr(callee, "__module__", None) or type(getattr(callee, "__self__", None)).__module__
     if re.match(r"_?random|numpy\.random|secrets|time$", str(home)):
         return _OTHER_CHANCE
@@ -110,7 +114,7 @@ def forbidden(value: Any, callee: Any) -> str | None:
         return _ROOM.format("an array")
     if is_record(callee) or (name in ("new", "array", "pile") and home == is_record.__module__):
         return _ROOM.format("a record or a row")
-    return _CALLS.get(id(callee))
+    return next((cause for known, cause in _CALLS.items() if known is callee), None)
 
 
 def explained(error: Exception, function: types.FunctionType) -> Mistake:
@@ -129,10 +133,9 @@ def _place(error: Exception, message: str, function: types.FunctionType) -> Sour
     loc = getattr(error, "loc", None)
     file = re.escape(start.file.replace("\\", "/").rpartition("/")[2])
     named = re.findall(rf'{file}(?:", line | \(|:)(\d+)', message)
-    found = [loc.line] * (getattr(loc, "filename", None) == start.file) if loc else []
-    return SourceLine(
-        start.file, next((n for n in (*found, *map(int, named)) if n in lines), start.line)
-    )
+    found = [loc.line] if loc and getattr(loc, "filename", None) == start.file else []
+    own = (line for line in (*found, *map(int, named)) if line in lines)
+    return SourceLine(start.file, next(own, start.line))
 
 
 def _of_a_name(message: str, function: types.FunctionType) -> str | None:
@@ -164,7 +167,7 @@ def _arguments(given: re.Match[str] | None, callee: types.FunctionType) -> str:
         return "something else. A kernel's parameters cannot have a *."
     flat = re.sub(r"Literal\[(\w+)\]\([^()]*\)", r"\1", given[1])
     kinds = [_in_words(part) for part in re.sub(r"\([^()]*\)", "", flat).split(", ") if part]
-    advice = " Divide with // for a whole number." * ("a fraction" in kinds)
+    advice = " Divide with // for a whole number." if "a fraction" in kinds else ""
     if re.search(r"\bTuple\(", flat):
         advice = " The items of a tuple must be of one kind: write 1 as 1.0."
     return f"({', '.join(kinds)}).{advice}"

@@ -94,8 +94,9 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
 
         def visit(library: Any) -> None:
             if library not in ordered:
-                for callee in library._linking_libraries if isinstance(library, _Part) else ():
-                    visit(callee)
+                if isinstance(library, _Part):
+                    for callee in library._linking_libraries:
+                        visit(callee)
                 ordered[library] = None
 
         visit(self)
@@ -129,7 +130,3 @@ class _WithoutEnvironments:
 
     def set_env(self, name: str, environment: Any) -> None:
         """Kernels make no Python objects, and so never read it."""
-
-
-# For the compile cache's key.
-STEPS = (PartCompiler.adapt, _Part.finalize, _shared, _keep_private)

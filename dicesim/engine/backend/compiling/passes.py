@@ -7,7 +7,6 @@ its line, and the `guards` and the checks of `arithmetic` are put in.
 # numba has no type annotations, so mypy cannot follow its decorators.
 # mypy: disable-error-code="untyped-decorator"
 
-import builtins
 import types
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
 from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 
-from dicesim.engine.backend.compiling import arithmetic, guards, mistakes, reach
+from dicesim.engine.backend.compiling import arithmetic, guards, mistakes, reach, source_checks
 from dicesim.engine.backend.compiling.mistakes import Mistake
 from dicesim.engine.backend.compiling.parts import PartCompiler
 from dicesim.engine.game.source_lines import SourceLine
@@ -30,6 +29,7 @@ class DesignersCompiler(PartCompiler):
         passes.add_pass_after(_CheckArithmetic, InlineClosureLikes)
 
     def compile_extra(self, function: Any) -> Any:
+        source_checks.refuse_forbidden(function)
         try:
             return super().compile_extra(function)
         except Exception as error:
@@ -46,9 +46,9 @@ class _Prepare(FunctionPass):  # type: ignore[misc]
     def run_pass(self, state: Any) -> bool:
         code = state.func_ir
         _drop_remarks(code)
-        _refuse_what_allocates(code)
-        for guard in guards.ALL:
-            guard(code)
+        _refuse_forbidden(code)
+        guards.check_variables(code)
+        guards.limit_loops(code)
         code._definitions = build_definitions(code.blocks)
         return True
 
@@ -85,8 +85,7 @@ def _drop_remarks(code: Any) -> None:
     """With all that only they use, unless working it out could change the game."""
     loose: list[str] = []
     for statement in _assignments(code):
-        callee = _callee(code, statement)
-        if callee is builtins.print or callee is builtins.breakpoint or hasattr(callee, "vanishes"):
+        if reach.is_remark(_callee(code, statement)):
             loose += [variable.name for variable in statement.value.list_vars()]
             statement.value = ir.Const(None, statement.loc)
     while loose:
@@ -116,20 +115,15 @@ def _is_idle(code: Any, statement: Any) -> bool:
     if callee is not None:
         return not (isinstance(callee, types.FunctionType) and reach.may_write(callee))
     # A method is one of text, and a comprehension only reads. A function of their own may write.
-    is_inner = isinstance(source, ir.Expr) and source.op == "make_function"
-    return (
-        source.code.co_name.endswith(("comp>", "expr>"))
-        if is_inner
-        else getattr(source, "op", "") == "getattr"
-    )
+    operation = getattr(source, "op", "")
+    if operation == "make_function":
+        return bool(source.code.co_name.endswith(("comp>", "expr>")))
+    return operation == "getattr"
 
 
-def _refuse_what_allocates(code: Any) -> None:
+def _refuse_forbidden(code: Any) -> None:
+    """What `source_checks` could not be sure of. Code on a cluster's worker has no source."""
     for statement in _assignments(code):
         cause = mistakes.forbidden(statement.value, _callee(code, statement))
         if cause:
             raise Mistake(SourceLine(statement.loc.filename, statement.loc.line), cause)
-
-
-# For the compile cache's key.
-STEPS = (_drop_remarks, *guards.ALL, *arithmetic.STEPS)

@@ -39,6 +39,11 @@ def is_settled(function: types.FunctionType) -> bool:
     )
 
 
+def is_remark(callee: Any) -> bool:
+    """Whether a call of it is left out of compiled code, with all that is in its brackets."""
+    return callee is print or callee is breakpoint or hasattr(callee, "vanishes")
+
+
 def names_in(code: types.CodeType) -> set[str]:
     inner = (names_in(const) for const in code.co_consts if isinstance(const, types.CodeType))
     return set(code.co_names).union(*inner)

@@ -17,6 +17,10 @@ PAST_THE_LIMIT = (
 _LINES = 1 << 16  # in a function
 
 
+class PastTheLimit(OverflowError):  # noqa: N818
+    """Its one argument is the site."""
+
+
 def site_of(code: types.CodeType, line: int) -> int:
     return _mark_of(code) * _LINES + sum(own < line for own in _lines_of(code))
 
@@ -44,4 +48,5 @@ def _lines_of(code: types.CodeType) -> list[int]:
 def _starts(code: types.CodeType) -> Iterator[tuple[int, int]]:
     yield from ((start, line) for start, _, line in code.co_lines() if line is not None)
     for inner in code.co_consts:
-        yield from _starts(inner) if isinstance(inner, types.CodeType) else ()
+        if isinstance(inner, types.CodeType):
+            yield from _starts(inner)

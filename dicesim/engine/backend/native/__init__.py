@@ -9,7 +9,4 @@ checked build refuses a negative index and a store that does not fit.
 from dicesim.engine.backend.native import access, iteration, slips
 from dicesim.engine.backend.native.pointers import type_of
 
-__all__ = ["LOWERINGS", "slips", "type_of"]
-
-# The code here that shapes machine code, for the compile cache's key.
-LOWERINGS = (*access.LOWERINGS, *iteration.LOWERINGS)
+__all__ = ["access", "iteration", "slips", "type_of"]  # The first three register with numba.

@@ -19,10 +19,11 @@ from dicesim.engine.backend.native.pointers import (
     Pointer,
     RecordType,
     RowType,
+    Sequence,
     refusal,
     type_of,
 )
-from dicesim.engine.backend.native.slips import READ_ONLY, check_store, no_such_field
+from dicesim.engine.backend.native.slips import NOT_SLICED, READ_ONLY, check_store, no_such_field
 
 _WORD = ir.IntType(64)
 
@@ -68,12 +69,16 @@ def _type_length(_: Any) -> Any:
     return lambda row: types.int64 if isinstance(row, RowType) else None
 
 
+def _is_an_item(row: Any, index: Any) -> bool:
+    if isinstance(row, Sequence) and isinstance(index, types.SliceType):
+        raise refusal(NOT_SLICED)
+    return isinstance(row, RowType) and isinstance(index, types.Integer)
+
+
 @extending.type_callable(operator.getitem)
 def _type_get_item(_: Any) -> Any:
     def typer(row: Any, index: Any) -> Any:
-        if isinstance(row, RowType) and isinstance(index, types.Integer):
-            return row.item_type
-        return None
+        return row.item_type if _is_an_item(row, index) else None
 
     return typer
 
@@ -81,7 +86,7 @@ def _type_get_item(_: Any) -> Any:
 @extending.type_callable(operator.setitem)
 def _type_set_item(_: Any) -> Any:
     def typer(row: Any, index: Any, value: Any) -> Any:
-        if not isinstance(row, RowType) or not isinstance(index, types.Integer):
+        if not _is_an_item(row, index):
             return None
         check_store(row, row.element, value)
         return types.none
@@ -193,6 +198,3 @@ def _store(
                 message = f"a value does not fit in a field of {dtype}"
                 context.call_conv.return_user_exc(builder, OverflowError, (message,))
     _tagged(builder, builder.store(value, builder.bitcast(place, stored_as.as_pointer())), tag)
-
-
-LOWERINGS = (_unbox_record, _get_field, _set_field, _length, _get_item, _set_item, _is_the_same)

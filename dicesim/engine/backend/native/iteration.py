@@ -4,6 +4,7 @@
 # mypy: disable-error-code="untyped-decorator"
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from numba import extending, types
@@ -11,8 +12,8 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 
 from dicesim.engine.backend.decorators import INLINED
-from dicesim.engine.backend.native.pointers import Cursor, Sequence
-from dicesim.engine.backend.native.slips import check_holds_numbers
+from dicesim.engine.backend.native.pointers import Cursor, Pointer, Sequence, refusal
+from dicesim.engine.backend.native.slips import NOT_COMPARED
 
 
 @extending.register_model(Cursor)
@@ -50,14 +51,37 @@ def _call(context: Any, builder: Any, function: Any, kinds: list[Any], values: l
 extending.lower_builtin("iternext", Cursor)(iternext_impl(RefType.UNTRACKED)(_advance))
 
 
-@extending.overload(bool, jit_options=INLINED, strict=False)
-def _is_not_empty(sequence: Any) -> Any:
-    return (lambda sequence: len(sequence) > 0) if isinstance(sequence, Sequence) else None
+def _for_sequences(builtin: Any) -> Callable[[Any], None]:
+    """Has the decorated function compiled in place of the builtin, for a row or a listing."""
+
+    def register(body: Any) -> None:
+        def chosen(sequence: Any) -> Any:
+            return body if isinstance(sequence, Sequence) else None
+
+        extending.overload(builtin, jit_options=INLINED, strict=False)(chosen)
+
+    return register
 
 
-@extending.overload(operator.not_, jit_options=INLINED, strict=False)
-def _is_empty(sequence: Any) -> Any:
-    return (lambda sequence: len(sequence) == 0) if isinstance(sequence, Sequence) else None
+_for_sequences(bool)(lambda sequence: len(sequence) > 0)
+_for_sequences(operator.not_)(lambda sequence: len(sequence) == 0)
+_for_sequences(all)(lambda sequence: 0 not in sequence)
+
+
+@_for_sequences(any)
+def _any(sequence: Any) -> bool:
+    found = False
+    for item in sequence:
+        found |= item != 0
+    return found
+
+
+@_for_sequences(sum)
+def _sum(sequence: Any) -> Any:
+    so_far = 0
+    for item in sequence:
+        so_far += item
+    return so_far
 
 
 @extending.overload(operator.contains, jit_options=INLINED, strict=False)
@@ -68,36 +92,8 @@ def _contains(sequence: Any, value: Any) -> Any:
             found |= item == value
         return found
 
-    if isinstance(sequence, Sequence):
-        check_holds_numbers(sequence.item_type, value)
-    return holds if isinstance(sequence, Sequence) else None
-
-
-@extending.overload(sum, jit_options=INLINED, strict=False)
-def _sum(sequence: Any) -> Any:
-    def total(sequence: Any) -> Any:
-        so_far = 0
-        for item in sequence:
-            so_far += item
-        return so_far
-
-    return total if isinstance(sequence, Sequence) else None
-
-
-@extending.overload(any, jit_options=INLINED, strict=False)
-def _any(sequence: Any) -> Any:
-    def has_one(sequence: Any) -> bool:
-        found = False
-        for item in sequence:
-            found |= item != 0
-        return found
-
-    return has_one if isinstance(sequence, Sequence) else None
-
-
-@extending.overload(all, jit_options=INLINED, strict=False)
-def _all(sequence: Any) -> Any:
-    return (lambda sequence: 0 not in sequence) if isinstance(sequence, Sequence) else None
-
-
-LOWERINGS = (_start, _advance, _is_not_empty, _is_empty, _contains, _sum, _any, _all)
+    if not isinstance(sequence, Sequence):
+        return None
+    if isinstance(sequence.item_type, Pointer) or isinstance(value, Pointer):
+        raise refusal(NOT_COMPARED)
+    return holds

@@ -1,4 +1,4 @@
-"""The numba types of records and rows."""
+"""The numba types of records and rows, and the error with which they refuse a kernel."""
 
 import functools
 import hashlib
@@ -15,7 +15,7 @@ class Pointer(types.Type):  # type: ignore[misc]
         self.layout, self.checked, self.frozen = dtype, checked, frozen
         shape = repr((dtype.base.descr, dtype.shape))
         self.tag = hashlib.blake2b(shape.encode(), digest_size=8).hexdigest()
-        flags = "_checked" * checked + "_frozen" * frozen
+        flags = ("_checked" if checked else "") + ("_frozen" if frozen else "")
         super().__init__(f"{type(self).__name__}_{self.tag}{flags}")
 
     def type_of_part(self, dtype: np.dtype[Any]) -> Any:

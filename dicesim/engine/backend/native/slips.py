@@ -18,6 +18,7 @@ READ_ONLY = (
 )
 NOT_AS_A_WHOLE = "a record, a row or a pile cannot be assigned with =. Use copy(target, source)."
 NOT_WHOLE = "a fraction is stored in an int. Divide with //, use int(), or make the field a float."
+NOT_SLICED = "a row cannot be sliced. Loop over a range of indices."
 NOT_COMPARED = (
     "a record, a row or a pile cannot be compared with == or !=. Compare its items. "
     "A rule with choices has a switch for each, as in rules.mode.classic."
@@ -44,11 +45,6 @@ def check_store(owner: Pointer, dtype: np.dtype[Any], value: Any) -> None:
         raise refusal(NOT_WHOLE)
     if not isinstance(value, types.Number | types.Boolean | types.IntEnumMember | types.Optional):
         raise refusal("only a number, True or False can be stored here.")
-
-
-def check_holds_numbers(*kinds: Any) -> None:
-    if any(isinstance(kind, Pointer) for kind in kinds):
-        raise refusal(NOT_COMPARED)
 
 
 @rewrites.register_rewrite("after-inference")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from dicesim.bots.choosing import BotOption
-from dicesim.engine.game.contract import Bot
+from dicesim.engine.game.definition import Bot
 from dicesim.engine.game.names import look_up
 from dicesim.engine.play.runner import usable_cores
 from dicesim.engine.rules.resolve import Changes

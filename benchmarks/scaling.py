@@ -35,7 +35,9 @@ def _world(countries: int) -> str:
     lines = ["name,population,lat,lon,neighbours"]
     for number in range(countries):
         row, column = divmod(number, COLUMNS)
-        before = [number - 1] * (column > 0) + [number - COLUMNS] * (row > 0)
+        before = [number - 1] if column > 0 else []
+        if row > 0:
+            before.append(number - COLUMNS)
         borders = "|".join(f"c{other}" for other in before if on_land[number] and on_land[other])
         lines.append(f"c{number},{int(10 ** generator.uniform(4, 9))},{row / 2},{column},{borders}")
     return "\n".join(lines)

@@ -28,6 +28,6 @@ def figures() -> Iterator[Figure]:
             work = f"{game.title}, search:{depth}, {playouts} playouts"
             played, aim = (
                 dataclasses.replace(game, playouts=playouts),
-                goal * (playouts == "greedy"),
+                goal if playouts == "greedy" else 0,
             )
             yield rate(work, played, f"search:{depth},greedy", count, aim, **more)

@@ -29,7 +29,7 @@ def asked(verb: Verb, options: Any, printing: Answering) -> None:
     seconds = time.perf_counter() - started
     try:
         if plot is not None:
-            from dicesim.studies.results.drawing import has_a_plot
+            from dicesim.studies.results.plot_choice import has_a_plot
 
             result.save_plot(plot, show=show if has_a_plot(question.answer, show) else "table")
     finally:  # The games are not lost for want of a plot.

@@ -11,9 +11,9 @@ from types import ModuleType
 
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.memory import clear, copy
-from dicesim.engine.game.combat import AGAIN, ATTACKER, BOTH, DEFENDER, NEITHER
 from dicesim.engine.game.contract import NOBODY
 from dicesim.engine.game.definition import Bot, Game
+from dicesim.engine.game.fight_definition import AGAIN, ATTACKER, BOTH, DEFENDER, NEITHER
 from dicesim.engine.game.moves import NO_FEATURE, Moves, banned, offer
 from dicesim.engine.game.outcome import DREW, LOST, STILL_IN, WON, Outcome, highest_score_wins
 from dicesim.engine.kernel.dice import happens, pick, reroll, roll_face, roll_many, shuffle

@@ -1,7 +1,7 @@
 """For a game that reads its own files, packs its own rules or tells its own story."""
 
 from dicesim.engine.backend.decorators import subroutine
-from dicesim.engine.game.combat import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, who_stands
+from dicesim.engine.game.fight_definition import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, who_stands
 from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.names import is_file, look_up
 from dicesim.engine.kernel.python_proxies import plain

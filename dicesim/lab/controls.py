@@ -71,5 +71,7 @@ def _span(knob: Knob) -> tuple[Any, Any]:
         return low, high
     value = knob.value
     reach = max(2 * abs(value), _LEAST_REACH)
-    floor = min(0, value - reach * (value < 0)) if low is None else max(low, value - reach)
+    if low is None and value >= 0:
+        low = 0
+    floor = value - reach if low is None else max(low, value - reach)
     return floor, value + reach if high is None else min(high, value + reach)

@@ -9,7 +9,7 @@ from dicesim.reports import chapter_parts, concerns
 from dicesim.reports.assumptions import assumptions_of
 from dicesim.reports.concerns import Concern
 from dicesim.reports.of_results import MOST_CARDS, in_its_game, title_of, unjudged
-from dicesim.studies.results.drawing import installed_game
+from dicesim.studies.results.plot_choice import installed_game
 from dicesim.studies.results.result import result_of
 from dicesim.views.pages.report_page import MOST_ROWS, Card, Chapter, Dossier, Part
 from dicesim.views.text.words import counted

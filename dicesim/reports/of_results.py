@@ -11,7 +11,7 @@ from dicesim.files.outputs import RUN_FILE
 from dicesim.reports import chapter_parts, concerns, survival
 from dicesim.reports.assumptions import assumptions_of
 from dicesim.studies.results.answer import Answer
-from dicesim.studies.results.drawing import installed_game
+from dicesim.studies.results.plot_choice import installed_game
 from dicesim.studies.robustness import Robustness
 from dicesim.views.pages.report_page import Card, Chapter, Dossier
 from dicesim.views.text.words import counted, listed

@@ -25,8 +25,8 @@ from dicesim.studies.results.view import OF_TALLIES, Shape, View
 from dicesim.studies.run import game_log
 from dicesim.studies.run.layout import Layout
 from dicesim.studies.run.ledger import Chunk, Ledger
-from dicesim.studies.run.playing import Playing
 from dicesim.studies.run.question import Question
+from dicesim.studies.run.stages import Playing
 from dicesim.verbs.playing import CompareOptions
 from dicesim.views.tables.table import AMOUNT, CHANGE, Measure
 from dicesim.views.text.settings import differing

@@ -8,8 +8,8 @@ from dicesim.studies.plan.grid import grid_from
 from dicesim.studies.run import game_log
 from dicesim.studies.run.layout import Layout
 from dicesim.studies.run.ledger import Chunk, Ledger
-from dicesim.studies.run.playing import Goals
 from dicesim.studies.run.question import Question
+from dicesim.studies.run.stages import Goals
 
 
 class Sweep(Question[Any]):

@@ -17,7 +17,7 @@ from dicesim.studies.figures.rows import Figure, Level, by_name
 from dicesim.studies.results.answer import Answer
 from dicesim.studies.results.notes import MANY_UNFINISHED
 from dicesim.studies.results.targets import OF_WINS, Target, needs_finished_games, picks_nothing
-from dicesim.studies.run.playing import Goals
+from dicesim.studies.run.stages import Goals
 
 DRIFT, CELLS = "drift", "cells"
 # For counting the claims, before the level is known. Only strict rows have every figure.

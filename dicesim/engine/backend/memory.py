@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 
 from dicesim.engine.backend.decorators import typed_primitive
-from dicesim.engine.backend.native import slips
+from dicesim.engine.backend.native import type_checks
 from dicesim.engine.backend.native.pointers import Pointer, refusal
 from dicesim.engine.kernel.python_proxies import memory_of
 from dicesim.engine.kernel.records import bytes_of
@@ -23,7 +23,7 @@ def _check_target(target: Any) -> Any:
     if not isinstance(target, Pointer):
         raise refusal("copy and clear work on a record, a row or a pile. A number is set with =.")
     if target.frozen:
-        raise refusal(slips.READ_ONLY)
+        raise refusal(type_checks.READ_ONLY)
     return types.none
 
 

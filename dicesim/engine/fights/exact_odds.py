@@ -14,8 +14,8 @@ from dicesim.engine.backend.compiling.reach import reached_from
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.fights.fight_loop import MAX_OUTCOMES, Fight, build_attempt
-from dicesim.engine.game.combat import AGAIN
 from dicesim.engine.game.contract import Packed
+from dicesim.engine.game.fight_definition import AGAIN
 from dicesim.engine.kernel import dice, streams
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Array, Record, allocate, array, dtype_of

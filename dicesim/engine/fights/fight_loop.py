@@ -21,8 +21,8 @@ from dicesim.engine.backend.memory import clear
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.game.adapters import adapted
 from dicesim.engine.game.breaches import Breach, FaultCode
-from dicesim.engine.game.combat import AGAIN, UNDECIDED, Bout, Combat
 from dicesim.engine.game.contract import Packed
+from dicesim.engine.game.fight_definition import AGAIN, UNDECIDED, Bout, Combat
 from dicesim.engine.kernel.bitsets import CAPACITY, lowest, size, without_lowest
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Array, Layout, Portable, Record, allocate, array, dtype_of

@@ -12,7 +12,7 @@ import pydantic
 from dicesim.engine.backend import return_checks
 from dicesim.engine.backend.decorators import inlined
 from dicesim.engine.game import adapters
-from dicesim.engine.game.combat import AGAIN, ATTACKER, FIGHT_OUTCOMES, Bout, Combat
+from dicesim.engine.game.fight_definition import AGAIN, ATTACKER, FIGHT_OUTCOMES, Bout, Combat
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.records import Layout, Record, allocate
 from dicesim.engine.rules.data_tables import row_named, table_of

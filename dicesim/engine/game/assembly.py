@@ -6,9 +6,9 @@ from typing import Any
 
 from dicesim.engine.backend.compiling.reach import reached_from
 from dicesim.engine.fights.from_function import combat_from
-from dicesim.engine.game.combat import Combat
 from dicesim.engine.game.contract import MAX_FEATURES, Machine
 from dicesim.engine.game.definition import Bot, Game, Span, seats_of
+from dicesim.engine.game.fight_definition import Combat
 from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.game.names import look_up

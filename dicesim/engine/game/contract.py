@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dicesim.engine.game.combat import Combat
 from dicesim.engine.game.definition import Bot, DecisionParts, Game, PlayParts
+from dicesim.engine.game.fight_definition import Combat
 from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.moves import Moves
 from dicesim.engine.game.outcome import Outcome

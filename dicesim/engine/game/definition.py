@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dicesim.engine.game.combat import Combat
+from dicesim.engine.game.fight_definition import Combat
 from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.game.source_lines import SourceLine

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from dicesim.engine.backend.native import slips
+from dicesim.engine.backend.native import type_checks
 from dicesim.engine.backend.native.pointers import LISTINGS
 from dicesim.engine.kernel.records import PILE_FIELDS, bytes_of
 
@@ -45,7 +45,7 @@ def memory_of(value: Any, *, to_write: bool = False) -> Any:
     if not isinstance(value, _Proxy):
         return value
     if to_write and value._frozen:
-        raise TypeError(slips.READ_ONLY)
+        raise TypeError(type_checks.READ_ONLY)
     return value._memory
 
 
@@ -71,15 +71,15 @@ class _Proxy:
         return repr(as_data(self))
 
     def __eq__(self, other: object) -> bool:
-        raise TypeError(slips.NOT_COMPARED)
+        raise TypeError(type_checks.NOT_COMPARED)
 
     def _store(self, memory: Any, key: Any, value: Any, dtype: np.dtype[Any]) -> None:
         if self._frozen:
-            raise TypeError(slips.READ_ONLY)
+            raise TypeError(type_checks.READ_ONLY)
         if dtype.kind == "V":
-            raise TypeError(slips.NOT_AS_A_WHOLE)
+            raise TypeError(type_checks.NOT_AS_A_WHOLE)
         if dtype.kind == "i" and isinstance(value, float):  # NumPy would cut it short.
-            raise TypeError(slips.NOT_WHOLE)
+            raise TypeError(type_checks.NOT_WHOLE)
         try:
             memory[key] = operator.index(value) if dtype.kind == "i" else value
         except OverflowError:
@@ -114,7 +114,7 @@ class _Record(_Proxy):
 
     def _field(self, name: str) -> Any:
         if name not in self._memory.dtype.names:
-            raise AttributeError(slips.no_such_field(self._memory.dtype, name))
+            raise AttributeError(type_checks.no_such_field(self._memory.dtype, name))
         return np.asarray(self._memory)[name]
 
 

@@ -1,4 +1,4 @@
-"""What a player of Dice Throne may do at each decision, and how a move is written as a number."""
+"""What a player of Dice Throne may do at each decision."""
 
 from dicesim.games.dice_throne import (
     cards,
@@ -11,31 +11,23 @@ from dicesim.games.dice_throne import (
     tokens,
 )
 from dicesim.games.dice_throne import state as dt
+from dicesim.games.dice_throne.move_codes import (
+    ANSWER,
+    DECLARE,
+    PASS,
+    PLAY,
+    ROLL_AGAIN,
+    SELL,
+    TOKENS_OF_A_SEAT,
+    action_of,
+    move_of,
+    subject_of,
+)
 from dicesim.games.dice_throne.rolls import FACES
 from dicesim.games.dice_throne.state import Dice, Op, Packed, State
 from dicesim.kit import NO_FEATURE, Moves, kernel
 from dicesim.kit.bits import has, lowest, offer_each, only, size
 from dicesim.kit.custom import Task, subroutine, top
-
-# A move is an action and a subject. The subject of ANSWER is whatever the decision asks for.
-PASS = 0
-PLAY, SELL, DECLARE, ROLL_AGAIN, ANSWER = range(1, 6)
-TOKENS_OF_A_SEAT = 32  # A token that is picked is its holder's seat times this, plus its kind.
-
-
-@kernel
-def move_of(action: int, subject: int) -> int:
-    return action << 8 | subject
-
-
-@kernel
-def action_of(move: int) -> int:
-    return move >> 8
-
-
-@kernel
-def subject_of(move: int) -> int:
-    return move & 255
 
 
 @kernel
@@ -73,7 +65,7 @@ def legal(state: State, rules: Packed, moves: Moves) -> None:
         offer_each(moves, PASS, 1)
         offer_each(moves, move_of(DECLARE, 0), roll_phase.defences(state, rules, seat))
     elif kind == tasks.PICK_TOKEN:
-        op = op_of(state, rules, task)
+        op = tasks.op_of(state, rules, task)
         offer_each(
             moves, PASS, int(op.code == dt.REMOVE and op.subject in (dt.ONE_OWN, dt.ONE_INFLICTED))
         )
@@ -99,22 +91,17 @@ def has_choice(state: State, rules: Packed, task: Task) -> bool:
     if kind == tasks.PICK_TOKEN:
         found = 0
         for holder in range(state.seats):
-            found |= _tokens_of(state, op_of(state, rules, task), seat, holder)
+            found |= _tokens_of(state, tasks.op_of(state, rules, task), seat, holder)
         return found != 0
     fewest = 2 if kind in (tasks.PICK_PLAYER, tasks.SPEND) else 1  # Their first needs no move.
     return size(answers(state, rules, task)) >= fewest
 
 
 @kernel
-def op_of(state: State, rules: Packed, task: Task) -> Op:
-    return rules.heroes[state.players[task.seat].hero].ops[task.subject]
-
-
-@kernel
 def _is_optional(state: State, rules: Packed, task: Task) -> bool:
     """A card that changes two dice may stop at one."""
     if task.kind in (tasks.SET_DIE, tasks.REROLL_DIE):
-        op = op_of(state, rules, task)
+        op = tasks.op_of(state, rules, task)
         return op.code == dt.ROLL or task.detail < op.constant
     return task.kind in (tasks.PAY_KNOCKDOWN, tasks.ROLL_SOME_AGAIN)
 
@@ -131,7 +118,7 @@ def answers(state: State, rules: Packed, task: Task) -> int:
         return state.alive & ~only(task.subject)
     if kind == tasks.ROLL_SOME_AGAIN:
         return only(only(state.dice[dt.DEFENCE].count)) - 2
-    op = op_of(state, rules, task)
+    op = tasks.op_of(state, rules, task)
     if kind == tasks.CHOOSE:
         return only(op.subject) - 1
     if kind == tasks.PICK_PLAYER:

@@ -5,6 +5,7 @@ from dicesim.games.dice_throne import (
     damage,
     dice,
     effects,
+    move_codes,
     moves,
     roll_phase,
     supplies,
@@ -14,7 +15,7 @@ from dicesim.games.dice_throne import (
     turn,
 )
 from dicesim.games.dice_throne import state as dt
-from dicesim.games.dice_throne.moves import action_of, subject_of
+from dicesim.games.dice_throne.move_codes import action_of, subject_of
 from dicesim.games.dice_throne.rolls import FACES
 from dicesim.games.dice_throne.state import NONE, Op, Packed, State
 from dicesim.kit import DREW, STILL_IN, WON, Array, Outcome, Stream, kernel
@@ -119,14 +120,14 @@ def apply(state: State, rules: Packed, move: int, chance: Stream) -> None:
     task, action, subject = top(state), action_of(move), subject_of(move)
     kind, seat = task.kind, task.seat
     tell.move(state, rules, task, move)
-    if action == moves.PLAY:  # The decision then comes up again.
+    if action == move_codes.PLAY:  # The decision then comes up again.
         if kind == tasks.WINDOW and task.detail < tasks.AT_COMMIT and not rules.single_response:
             task.subject = state.seats
         cards.play(state, rules, seat, subject)
-    elif action == moves.SELL:
+    elif action == move_codes.SELL:
         supplies.discard(state.players[seat], subject)
         supplies.gain_cp(rules, state.players[seat], 1)
-    elif action == moves.ROLL_AGAIN:
+    elif action == move_codes.ROLL_AGAIN:
         state.phase.attempts -= 1
         dice.roll_again(state, dt.OFFENCE, subject, chance)
     elif kind == tasks.WINDOW:
@@ -134,12 +135,12 @@ def apply(state: State, rules: Packed, move: int, chance: Stream) -> None:
     else:
         state.depth -= 1
         if kind == tasks.OFFEND:
-            roll_phase.declare(state, rules, subject if action == moves.DECLARE else NONE)
+            roll_phase.declare(state, rules, subject if action == move_codes.DECLARE else NONE)
         elif kind == tasks.PAY_KNOCKDOWN:
-            roll_phase.get_up(state, rules, task.subject, move != moves.PASS)
-        elif action == moves.DECLARE:
+            roll_phase.get_up(state, rules, task.subject, move != move_codes.PASS)
+        elif action == move_codes.DECLARE:
             roll_phase.defend(state, rules, seat, subject, chance)
-        elif action == moves.ANSWER:
+        elif action == move_codes.ANSWER:
             _answer(state, rules, task, subject, chance)
     run_on(state, rules, chance)
 
@@ -169,8 +170,8 @@ def _answer(state: State, rules: Packed, task: Task, answer: int, chance: Stream
             state,
             seat,
             ops[subject],
-            answer // moves.TOKENS_OF_A_SEAT,
-            answer % moves.TOKENS_OF_A_SEAT,
+            answer // move_codes.TOKENS_OF_A_SEAT,
+            answer % move_codes.TOKENS_OF_A_SEAT,
         )
     elif kind == tasks.PICK_RECEIVER:
         supplies.give(state, rules, answer, detail, 1)

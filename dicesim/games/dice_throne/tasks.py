@@ -1,8 +1,8 @@
 """The kinds of task on the stack of what is still to happen."""
 
-from dicesim.games.dice_throne.state import State
+from dicesim.games.dice_throne.state import Op, Packed, State
 from dicesim.kit import kernel
-from dicesim.kit.custom import push
+from dicesim.kit.custom import Task, push
 
 # Tasks that need nobody, with their subject and their detail.
 RUN = 0  # the first op; the end
@@ -48,3 +48,8 @@ OWN_MAIN_PHASE = 5  # in place of a window
 def open_window(state: State, kind: int) -> None:
     """Each seat in turn, from the active one, may act or pass."""
     push(state, WINDOW, state.active, 1 if kind >= AT_COMMIT else state.seats, kind)
+
+
+@kernel
+def op_of(state: State, rules: Packed, task: Task) -> Op:
+    return rules.heroes[state.players[task.seat].hero].ops[task.subject]

@@ -1,7 +1,7 @@
 """The story of a game of Dice Throne, in words."""
 
+from dicesim.games.dice_throne import move_codes, tasks, tokens
 from dicesim.games.dice_throne import state as dt
-from dicesim.games.dice_throne import tasks, tokens
 from dicesim.games.dice_throne.heroes.building import Built
 from dicesim.games.dice_throne.state import Op, Packed, State
 from dicesim.kit.bits import members_of
@@ -140,31 +140,29 @@ def go_again(log: Narrator, seat: int) -> None:
 
 @event
 def move(log: Narrator, state: State, rules: Packed, task: Task, made: int) -> None:
-    from dicesim.games.dice_throne import moves  # which tells through this module
-
     hero, action, subject = (
         _hero(log, state, task.seat),
-        moves.action_of(made),
-        moves.subject_of(made),
+        move_codes.action_of(made),
+        move_codes.subject_of(made),
     )
-    text = "declares nothing" if made == moves.PASS and task.kind == tasks.OFFEND else ""
-    if action == moves.PLAY:
+    text = "declares nothing" if made == move_codes.PASS and task.kind == tasks.OFFEND else ""
+    if action == move_codes.PLAY:
         text = f"{'plays' if subject < hero.deck_size else 'uses'} {hero.cards[subject]}"
-    elif action == moves.SELL:
+    elif action == move_codes.SELL:
         text = f"sells {hero.cards[subject]}"
-    elif action == moves.DECLARE:
+    elif action == move_codes.DECLARE:
         verb = "defends with" if task.kind == tasks.DEFEND else "declares"
         text = f"{verb} {hero.variants[subject]}"
-    elif action == moves.ROLL_AGAIN:
+    elif action == move_codes.ROLL_AGAIN:
         again = (state.dice[dt.OFFENCE].faces[die] + 1 for die in members_of(subject))
         text = f"rerolls {' '.join(map(str, again))}"
-    elif action == moves.ANSWER and task.kind == tasks.PICK_TOKEN:
-        holder, token = divmod(subject, moves.TOKENS_OF_A_SEAT)
-        op = moves.op_of(state, rules, task)
+    elif action == move_codes.ANSWER and task.kind == tasks.PICK_TOKEN:
+        holder, token = divmod(subject, move_codes.TOKENS_OF_A_SEAT)
+        op = tasks.op_of(state, rules, task)
         is_all = op.code == dt.REMOVE and op.subject == dt.ALL_OF_ONE
         text = f"takes {'every token' if is_all else tokens.NAMES[token]} from {log.names[holder]}"
-    elif action == moves.ANSWER and task.kind == tasks.SPEND:
-        text = f"spends {subject} {(*tokens.NAMES, 'CP')[moves.op_of(state, rules, task).subject]}"
+    elif action == move_codes.ANSWER and task.kind == tasks.SPEND:
+        text = f"spends {subject} {(*tokens.NAMES, 'CP')[tasks.op_of(state, rules, task).subject]}"
     if text:
         _say(log, "move", task.seat, text)
 

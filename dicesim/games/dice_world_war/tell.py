@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from dicesim.games.dice_world_war import theatre
+from dicesim.games.dice_world_war import replay_map
 from dicesim.games.dice_world_war.state import Empire, Odds, State
 from dicesim.games.dice_world_war.world import World, nations_of, world_file
 from dicesim.kit.custom import Frame, InputError, Lineup, Narrator, Rows, Scene, event
@@ -47,10 +47,10 @@ class Chronicle(Narrator):
         return world_file(self._after(turn))
 
     def scene(self) -> Scene:
-        return theatre.scene_of(self.world)
+        return replay_map.scene_of(self.world)
 
     def frames(self) -> list[Frame]:
-        return theatre.frames_of(self.world, self.lineup.entrants, self.conquests, self.events)
+        return replay_map.frames_of(self.world, self.lineup.entrants, self.conquests, self.events)
 
     def _after(self, clashes: int) -> World:
         heirs = list(range(len(self.world)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dicesim.games.empire_of_dice import actions as do
-from dicesim.games.empire_of_dice import chart, theatre
+from dicesim.games.empire_of_dice import chart, replay_map
 from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice.lineup import Details
 from dicesim.games.empire_of_dice.rules import RESOURCES
@@ -27,7 +27,7 @@ class Annals(Narrator):
         return self.positions[turn]
 
     def scene(self) -> Scene:
-        return theatre.scene_of(self.details, self.terrains)
+        return replay_map.scene_of(self.details, self.terrains)
 
     def frame(self, state: State, rules: Packed) -> Frame:
         tiles = [
@@ -37,7 +37,7 @@ class Annals(Narrator):
         capitals = {state.players[seat].capital for seat in range(state.seats)}
         now = {k: f"{k in capitals}{_marks(tile)}" for k, tile in enumerate(tiles)}
         changed, self.shown = [k for k in now if now[k] != self.shown.get(k)], now
-        return theatre.frame_of(state, self.details, self.names, changed)
+        return replay_map.frame_of(state, self.details, self.names, changed)
 
     def named(self, unit: Unit) -> str:
         return f"{self.kinds[unit.kind]} {unit.strength}"

@@ -124,7 +124,7 @@ class Result(Tables):
         """
         if isinstance(ax, str | os.PathLike):
             raise InputError("plot draws on matplotlib axes. For a file, use save_plot.")
-        from dicesim.studies.results.drawing import draw  # matplotlib is slow to import
+        from dicesim.studies.results.plot_choice import draw  # matplotlib is slow to import
 
         self._table(show)
         return draw(ax, show, self._answer, self._described, self._game)

@@ -25,7 +25,7 @@ from dicesim.studies.plan.request import Request, Setup
 from dicesim.studies.results.answer import About, Answer, Point
 from dicesim.studies.results.notes import are_alike, idle_note, unfinished_notes
 from dicesim.studies.run.ledger import Ledger
-from dicesim.studies.run.playing import Listener, Playing
+from dicesim.studies.run.stages import Listener, Playing
 
 # Beside the rules, these options can be varied. A rule of the same name comes first.
 _VARIED_OPTIONS = ("players", "bots", "entrants", *SIDES, "repeat")

@@ -17,7 +17,7 @@ from dicesim.studies.results.view import OF_TALLIES, View
 from dicesim.studies.run import game_log
 from dicesim.studies.run.layout import Layout
 from dicesim.studies.run.ledger import Ledger, open_ledger
-from dicesim.studies.run.playing import Goals
+from dicesim.studies.run.stages import Goals
 from dicesim.verbs.shared import Asking, FilePath
 
 DEBUG_GAMES = 20

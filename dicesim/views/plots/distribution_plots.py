@@ -28,10 +28,10 @@ def lengths(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     ax.bar(edges[:-1] + width / 2, shares, 0.85 * width, yerr=arms, **look)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_xlabel(caption.length_unit.capitalize() + f", in steps of {width:,}" * (width > 1))
+    ax.set_xlabel(_in_steps(caption.length_unit.capitalize(), width))
     ax.set_ylabel("Share of games")
     canvas.open_frame(ax)
-    longer = f" Under {_SELDOM:.1%} are longer." * bool(table["length"].max() > edges[-1])
+    longer = f" Under {_SELDOM:.1%} are longer." if table["length"].max() > edges[-1] else ""
     return canvas.finish(
         ax, caption, f"Whiskers: {caption.interval}s.{longer}", "how long is a game?"
     )
@@ -66,7 +66,7 @@ def scores(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     ax.legend(**canvas.BESIDE)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.set_ylim(bottom=0)
-    ax.set_xlabel("Score" + f", in steps of {width:,}" * (width > 1))
+    ax.set_xlabel(_in_steps("Score", width))
     ax.set_ylabel("Share of games")
     return canvas.finish(ax, caption, f"Bands: {caption.interval}s.", "who scores how much?")
 
@@ -92,7 +92,7 @@ def amounts(ax: Axes | None, table: pd.DataFrame, outcomes: pd.DataFrame, captio
     canvas.open_frame(ax)
     ends = zip(outcomes["outcome"], outcomes["probability"], strict=True)
     remark = f"Outcomes: {', '.join(f'{name} {chance:.1%}' for name, chance in ends)}."
-    whiskers = f" Whiskers: {caption.interval}s." * bool(caption.confidence)
+    whiskers = f" Whiskers: {caption.interval}s." if caption.confidence else ""
     return canvas.finish(ax, caption, remark + whiskers)
 
 
@@ -109,3 +109,7 @@ def _binned(rows: pd.DataFrame, column: str, edges: Any, caption: Caption) -> tu
     shares = np.histogram(rows[column], edges, weights=rows["share"])[0].clip(0, 1)
     bounds = np.array([intervals.rate(s, games, caption.confidence or 0.95) for s in shares])
     return shares, bounds[:, 1], bounds[:, 2]
+
+
+def _in_steps(label: str, width: int) -> str:
+    return f"{label}, in steps of {width:,}" if width > 1 else label

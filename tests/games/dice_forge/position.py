@@ -4,6 +4,7 @@ from dicesim.engine.game.moves import Moves
 from dicesim.engine.game.outcome import outcome_dtype, reset
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import allocate, new
+from dicesim.engine.rules.resolve import Changes
 from dicesim.games import find_game
 from dicesim.games.dice_forge import moves, play, scoring, tasks
 from dicesim.games.dice_forge import state as df
@@ -25,7 +26,7 @@ class Position:
     """
 
     def __init__(self, *dice, seats=3, seed=0, **changes):
-        model = rules_of(GAME, changes, None)
+        model = rules_of(GAME, [Changes(changes)])
         self.faces, self.feats = list(model.faces), list(model.feats)
         self.rules = plain(GAME.line_up(model, ["p"] * seats).packed)
         self.state, self.chance = plain(new(df.State)), stream(seed)

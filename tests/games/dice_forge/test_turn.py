@@ -11,7 +11,7 @@ from tests.margins import assert_rates_agree
 
 
 def test_the_checksums_of_the_components_hold():
-    rules = rules_of(GAME, None, None)
+    rules = rules_of(GAME)
     faces, feats = rules.faces.values(), rules.feats.values()
     assert sum(face.count * rules.pools[str(face.pool)].cost for face in faces if face.pool) == 212
     assert Counter(face.pool for face in faces for _ in range(face.count)) == {
@@ -38,7 +38,7 @@ def test_the_seats_open_with_3_2_1_and_0_gold_and_the_usual_dice():
     assert all(
         f"idle ({seat}) holds {4 - seat}G 0S 0M" in story.split("Turn 2")[0] for seat in range(1, 5)
     )
-    rules = rules_of(GAME, None, None)
+    rules = rules_of(GAME)
     assert Counter(rules.light_die) == {"1G": 5, "1S": 1}
     assert Counter(rules.dark_die) == {"1G": 4, "1M": 1, "2P": 1}
 

@@ -5,8 +5,9 @@ from unittest import mock
 from dicesim.engine.game.moves import Moves
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import new
+from dicesim.engine.rules.resolve import Changes
 from dicesim.games import find_game
-from dicesim.games.dice_throne import dice, moves, play, supplies, tasks, tokens, turn
+from dicesim.games.dice_throne import dice, move_codes, moves, play, supplies, tasks, tokens, turn
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.greedy.choice import choose
 from dicesim.games.dice_throne.greedy.keeping import Prospects
@@ -27,7 +28,7 @@ class Position:
     """Nobody has a card in hand. `rolls` are the digits that the dice will show, in order."""
 
     def __init__(self, heroes="barbarian,barbarian", rolls="", **changes):
-        lineup = GAME.line_up(rules_of(GAME, changes, None), heroes.split(","))
+        lineup = GAME.line_up(rules_of(GAME, [Changes(changes)]), heroes.split(","))
         self.heroes, self.rules = lineup.details, plain(lineup.packed)
         self.state, self.chance, self.rolls = (
             plain(new(dt.State)),
@@ -105,7 +106,7 @@ class Position:
         """Windows are passed until each move can be made."""
         for word in words:
             while word not in self.choices() and self.asked[1] == "WINDOW":
-                self._apply(moves.PASS)
+                self._apply(move_codes.PASS)
             self._apply(self.choices()[word])
         return self
 
@@ -140,18 +141,24 @@ class Position:
             play.apply(self.state, self.rules, move, self.chance)
 
     def _words(self, move):
-        action, subject, task = moves.action_of(move), moves.subject_of(move), top(self.state)
+        action, subject, task = (
+            move_codes.action_of(move),
+            move_codes.subject_of(move),
+            top(self.state),
+        )
         hero = self.heroes[task.seat]
-        if action in (moves.PLAY, moves.SELL):
-            return f"sell {hero.cards[subject]}" if action == moves.SELL else hero.cards[subject]
-        if action == moves.DECLARE:
+        if action in (move_codes.PLAY, move_codes.SELL):
+            return (
+                f"sell {hero.cards[subject]}" if action == move_codes.SELL else hero.cards[subject]
+            )
+        if action == move_codes.DECLARE:
             return hero.variants[subject].split()[0]
-        if action == moves.ROLL_AGAIN:
+        if action == move_codes.ROLL_AGAIN:
             return "reroll " + "".join(self.dice[die] for die in members_of(subject))
-        if move == moves.PASS:
+        if move == move_codes.PASS:
             return "pass"
         if task.kind == tasks.PICK_TOKEN:
-            holder, token = divmod(subject, moves.TOKENS_OF_A_SEAT)
+            holder, token = divmod(subject, move_codes.TOKENS_OF_A_SEAT)
             return f"{holder}:{tokens.NAMES[token]}"
         if task.kind in (tasks.SET_DIE, tasks.REROLL_DIE):
             faces = self.state.dice[

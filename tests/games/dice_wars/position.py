@@ -7,6 +7,7 @@ from dicesim.engine.kernel import bitsets
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import new
 from dicesim.engine.kernel.streams import Stream, key_for, open_stream
+from dicesim.engine.rules.resolve import Changes
 from dicesim.games import find_game
 from dicesim.games.dice_wars import field, greedy, moves, play, tell
 from dicesim.games.dice_wars import state as dw
@@ -30,7 +31,7 @@ class Position:
     """Starts at the first decision of a dealt game. Seats are as listed, counted from 0."""
 
     def __init__(self, entrants="none,none", index=0, **changes):
-        rules, names = rules_of(GAME, changes, None), entrants.split(",")
+        rules, names = rules_of(GAME, [Changes(changes)]), entrants.split(",")
         self.decks = find_decks(rules, names)
         self.rules = plain(GAME.line_up(rules, names).packed)
         self.record = new(dw.State)

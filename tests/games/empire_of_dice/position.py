@@ -8,6 +8,7 @@ from dicesim.engine.game.moves import Moves
 from dicesim.engine.game.outcome import outcome_dtype, reset
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import allocate, new
+from dicesim.engine.rules.resolve import Changes
 from dicesim.games import find_game
 from dicesim.games.empire_of_dice import actions as do
 from dicesim.games.empire_of_dice import economy, marching, moves, play, rounds, supply
@@ -31,7 +32,7 @@ def _set_up(rows, seats, changes):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "map.txt").write_text("\n".join(rows.split()))
         own = {"map": f"{folder}/map.txt", "capital_distance": 1} if rows else {}
-        model = rules_of(GAME, own | dict(changes), None)
+        model = rules_of(GAME, [Changes(own | dict(changes))])
         lineup = GAME.line_up(model, seats)
     return model, lineup.details.shape, plain(lineup.packed, frozen=True)
 

@@ -11,7 +11,7 @@ from numba.core import ir
 
 from dicesim.engine.backend.compiling.reach import reached_from, used_by
 from dicesim.engine.backend.native.pointers import refusal_in, type_of
-from dicesim.engine.backend.native.slips import NOT_COMPARED, NOT_SLICED
+from dicesim.engine.backend.native.type_checks import NOT_COMPARED, NOT_SLICED
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.records import dtype_of, is_record
 from dicesim.engine.kernel.streams import Stream

@@ -6,7 +6,7 @@ They also behave as the plain-Python proxies do: narrow integers are read as 64 
 checked build refuses a negative index and a store that does not fit.
 """
 
-from dicesim.engine.backend.native import access, iteration, slips
+from dicesim.engine.backend.native import access, iteration, type_checks
 from dicesim.engine.backend.native.pointers import type_of
 
-__all__ = ["access", "iteration", "slips", "type_of"]  # The first three register with numba.
+__all__ = ["access", "iteration", "type_checks", "type_of"]  # The first three register with numba.

@@ -23,7 +23,12 @@ from dicesim.engine.backend.native.pointers import (
     refusal,
     type_of,
 )
-from dicesim.engine.backend.native.slips import NOT_SLICED, READ_ONLY, check_store, no_such_field
+from dicesim.engine.backend.native.type_checks import (
+    NOT_SLICED,
+    READ_ONLY,
+    check_store,
+    no_such_field,
+)
 
 _WORD = ir.IntType(64)
 

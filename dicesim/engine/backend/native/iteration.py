@@ -13,7 +13,7 @@ from numba.core.imputils import RefType, iternext_impl
 
 from dicesim.engine.backend.decorators import INLINED
 from dicesim.engine.backend.native.pointers import Cursor, Pointer, Sequence, refusal
-from dicesim.engine.backend.native.slips import NOT_COMPARED
+from dicesim.engine.backend.native.type_checks import NOT_COMPARED
 
 
 @extending.register_model(Cursor)

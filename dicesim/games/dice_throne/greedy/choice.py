@@ -1,7 +1,6 @@
 """The answer of `greedy` to each kind of decision."""
 
-from dicesim.games.dice_throne import damage, dice, tasks, tokens
-from dicesim.games.dice_throne import moves as dm
+from dicesim.games.dice_throne import damage, dice, move_codes, tasks, tokens
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.greedy import keeping, playing, tampering, worth
 from dicesim.games.dice_throne.greedy.keeping import Prospects
@@ -32,18 +31,22 @@ def choose(state: State, rules: Packed, moves: Moves, luck: Stream, cache: Prosp
             cards &= rules.heroes[me.hero].up_to_cp[max(0, me.cp - tokens.KNOCKDOWN_CP)]
         return playing.in_main_phase(state, rules, cards)
     if kind == tasks.DISCARD:
-        return dm.move_of(dm.SELL, playing.least_needed(state, rules, state.players[seat].hand))
+        return move_codes.move_of(
+            move_codes.SELL, playing.least_needed(state, rules, state.players[seat].hand)
+        )
     if kind == tasks.DEFEND:
-        return dm.move_of(dm.DECLARE, _best_defence(state, rules, seat, moves.offers[1].members))
+        return move_codes.move_of(
+            move_codes.DECLARE, _best_defence(state, rules, seat, moves.offers[1].members)
+        )
     if kind == tasks.PICK_TOKEN:
-        _, holder, token = worth.best_removal(state, seat, dm.op_of(state, rules, task))
+        _, holder, token = worth.best_removal(state, seat, tasks.op_of(state, rules, task))
         return (
             moves[0]
             if holder == dt.NONE
-            else dm.move_of(dm.ANSWER, holder * dm.TOKENS_OF_A_SEAT + token)
+            else move_codes.move_of(move_codes.ANSWER, holder * move_codes.TOKENS_OF_A_SEAT + token)
         )
     answer = _answer(state, rules, task, moves.offers[1].members, cache)
-    return moves[0] if answer == dt.NONE else dm.move_of(dm.ANSWER, answer)
+    return moves[0] if answer == dt.NONE else move_codes.move_of(move_codes.ANSWER, answer)
 
 
 @kernel
@@ -59,11 +62,17 @@ def _offend(state: State, rules: Packed, cards: int, prospects: Prospects) -> in
     if attempts:
         expected, again = keeping.best_reroll(rules, roll, prospects)
         if expected > now + 1e-9:
-            return dm.move_of(dm.ROLL_AGAIN, again)
+            return move_codes.move_of(move_codes.ROLL_AGAIN, again)
     move = (
-        playing.best_tampering(state, rules, state.active, cards, prospects) if cards else dm.PASS
+        playing.best_tampering(state, rules, state.active, cards, prospects)
+        if cards
+        else move_codes.PASS
     )
-    return dm.move_of(dm.DECLARE, variant) if move == dm.PASS and variant != dt.NONE else move
+    return (
+        move_codes.move_of(move_codes.DECLARE, variant)
+        if move == move_codes.PASS and variant != dt.NONE
+        else move
+    )
 
 
 @kernel
@@ -76,7 +85,7 @@ def _respond(state: State, rules: Packed, task: Task, cards: int, prospects: Pro
         if not is_friend:
             cards &= ~hero.needs_attempt_at[dt.OFFENCE]
         if not cards or (not is_friend and _is_harmless(state, rules, prospects)):
-            return dm.PASS
+            return move_codes.PASS
         keeping.look_ahead(state, rules, phase.attempts, prospects)
         return playing.best_tampering(state, rules, seat, cards, prospects)
     if task.detail == tasks.ON_DICE:
@@ -84,11 +93,11 @@ def _respond(state: State, rules: Packed, task: Task, cards: int, prospects: Pro
         if cards and seat == phase.target and phase.attack >= _WORTH_DEFENDING:
             poor = _poor_defence(state, rules, seat)
             return (
-                dm.move_of(dm.PLAY, lowest(cards))
+                move_codes.move_of(move_codes.PLAY, lowest(cards))
                 if 2 * size(poor) > state.dice[dt.DEFENCE].count
-                else dm.PASS
+                else move_codes.PASS
             )
-        return dm.PASS
+        return move_codes.PASS
     # Nothing is lost by waiting until the defence has been rolled, but room for the Chi it brings.
     if state.tasks[state.depth - 2].kind == tasks.DEFEND:
         is_full = me.tokens[tokens.CHI] + _ROOM_FOR_CHI > me.limits[tokens.CHI]
@@ -98,7 +107,7 @@ def _respond(state: State, rules: Packed, task: Task, cards: int, prospects: Pro
             else 0
         )
         if not cards:
-            return dm.PASS
+            return move_codes.PASS
     return playing.best_play(state, rules, seat, cards)
 
 
@@ -159,7 +168,7 @@ def _answer(state: State, rules: Packed, task: Task, answers: int, prospects: Pr
         return poor if poor else dt.NONE
     if kind == tasks.PICK_RECEIVER:
         return _best_player(state, seat, answers, has(tokens.NEGATIVE, task.detail))
-    op, rival = dm.op_of(state, rules, task), worth.weakest_opponent(state, seat)
+    op, rival = tasks.op_of(state, rules, task), worth.weakest_opponent(state, seat)
     ops = rules.heroes[state.players[seat].hero].ops
     if kind == tasks.PICK_PLAYER:
         first = ops[task.subject + 1]
@@ -186,7 +195,7 @@ def _answer(state: State, rules: Packed, task: Task, answers: int, prospects: Pr
 
 @kernel
 def _change_a_die(state: State, rules: Packed, task: Task, prospects: Prospects) -> int:
-    op = dm.op_of(state, rules, task)
+    op = tasks.op_of(state, rules, task)
     is_friend = state.players[task.seat].side == state.players[state.active].side
     keeping.look_ahead(
         state, rules, 0 if task.seat == state.active else state.phase.attempts, prospects
@@ -202,7 +211,7 @@ def _change_a_die(state: State, rules: Packed, task: Task, prospects: Prospects)
 
 @kernel
 def _how_many(state: State, rules: Packed, task: Task, rival: int, most: int) -> int:
-    op, me = dm.op_of(state, rules, task), state.players[task.seat]
+    op, me = tasks.op_of(state, rules, task), state.players[task.seat]
     hero = rules.heroes[me.hero]
     first = hero.ops[task.subject + 1]
     each = (

@@ -1,6 +1,6 @@
 """Which card to play or to sell, and which token to spend."""
 
-from dicesim.games.dice_throne import cards, damage, moves, tokens
+from dicesim.games.dice_throne import cards, damage, move_codes, tokens
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.greedy import tampering, worth
 from dicesim.games.dice_throne.greedy.keeping import Prospects
@@ -34,7 +34,7 @@ def best_play(state: State, rules: Packed, seat: int, choices: int) -> int:
     rival = worth.weakest_opponent(state, seat)
     if state.stage in (dt.AIMED, dt.SETTLED) and phase.target != dt.NONE:
         rival = phase.target if me.side == state.players[state.active].side else state.active
-    best, move = 0.0, moves.PASS
+    best, move = 0.0, move_codes.PASS
     while choices:
         number, card = lowest(choices), hero.cards[lowest(choices)]
         choices = without_lowest(choices)
@@ -55,7 +55,7 @@ def best_play(state: State, rules: Packed, seat: int, choices: int) -> int:
             gain *= 0.8
         gain -= _price(state, rules, seat, number, rival)
         if gain > best:
-            best, move = gain, moves.move_of(moves.PLAY, number)
+            best, move = gain, move_codes.move_of(move_codes.PLAY, number)
     return move
 
 
@@ -68,7 +68,7 @@ def best_tampering(
     rival = worth.weakest_opponent(state, seat)
     if sign < 0 and state.seats > 2 and not rules.teams:  # The attack may fall on someone else.
         sign /= size(state.alive) - 1
-    best, move = 0.0, moves.PASS
+    best, move = 0.0, move_codes.PASS
     while choices:
         card = lowest(choices)
         choices = without_lowest(choices)
@@ -79,7 +79,7 @@ def best_tampering(
             _DICE_CARD * worth.lasting(state, seat, rival) * (1.0 if has(me.hand, card) else 0.25)
         )
         if gain > best:
-            best, move = gain, moves.move_of(moves.PLAY, card)
+            best, move = gain, move_codes.move_of(move_codes.PLAY, card)
     return move
 
 
@@ -95,7 +95,7 @@ def in_main_phase(state: State, rules: Packed, choices: int) -> int:
         held = without_lowest(held)
         if card.level <= me.levels[card.ability] or not is_early:
             if me.cp < rules.max_cp:
-                return moves.move_of(moves.SELL, number)
+                return move_codes.move_of(move_codes.SELL, number)
         elif has(choices, number):
             merit = _often(me, hero, card.ability, card.level) + card.level - 0.1 * card.cost
             if merit > best:
@@ -106,14 +106,16 @@ def in_main_phase(state: State, rules: Packed, choices: int) -> int:
     if upgrade != dt.NONE:
         choices &= hero.up_to_cp[0]
     free = best_play(state, rules, seat, choices)
-    if free != moves.PASS or upgrade != dt.NONE:
-        return free if free != moves.PASS else moves.move_of(moves.PLAY, upgrade)
+    if free != move_codes.PASS or upgrade != dt.NONE:
+        return free if free != move_codes.PASS else move_codes.move_of(move_codes.PLAY, upgrade)
     is_down = has(me.held, tokens.KNOCKDOWN) and state.phases == 0
     is_short = is_down and me.cp < tokens.KNOCKDOWN_CP <= me.cp + size(me.hand)
     spare = me.hand & ~hero.upgrades
     if is_short or (wanted != dt.NONE and size(spare) > 1 and me.cp < rules.max_cp):
-        return moves.move_of(moves.SELL, least_needed(state, rules, me.hand if is_short else spare))
-    return moves.PASS
+        return move_codes.move_of(
+            move_codes.SELL, least_needed(state, rules, me.hand if is_short else spare)
+        )
+    return move_codes.PASS
 
 
 @kernel

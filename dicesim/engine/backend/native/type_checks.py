@@ -1,4 +1,4 @@
-"""Refuses the slips with records that numba would compile into something else in silence."""
+"""Refuses the uses of records that numba would compile into something else in silence."""
 
 import operator
 from typing import Any
@@ -48,7 +48,7 @@ def check_store(owner: Pointer, dtype: np.dtype[Any], value: Any) -> None:
 
 
 @rewrites.register_rewrite("after-inference")
-class _Slips(rewrites.Rewrite):  # type: ignore[misc]
+class _TypeChecks(rewrites.Rewrite):  # type: ignore[misc]
     """It rewrites nothing. This is the one hook that sees the type of what a field is given."""
 
     def match(self, _: Any, block: Any, typemap: Any, __: Any) -> bool:

@@ -34,6 +34,13 @@ def scratch_of(function: Callable[..., Any], name: str = "scratch") -> type[Reco
     return parameter.annotation if parameter else None
 
 
+def observed_by(observe: Callable[..., Any]) -> type[Record]:
+    """The record that it fills in."""
+    record = scratch_of(observe, list(parameters_of(observe))[-1])
+    assert record is not None
+    return record
+
+
 @functools.lru_cache(maxsize=256)
 def adapted(function: Callable[..., Any], takes: str, gives: str) -> Callable[..., Any]:
     """A kernel with the parameters `takes`, which calls the function with the arguments `gives`.

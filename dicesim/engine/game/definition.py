@@ -25,6 +25,7 @@ _PARAMETERS = {
     "apply": "state, rules, move, chance",
     "result": "state, rules, outcome",
     "redeal": "state, rules, seat, chance",
+    "observe": "state, rules, seat, inputs",
     "feature_of": "state, rules, move",
     "conserved": "state, rules",
     "view": "state, rules, seat",
@@ -69,6 +70,7 @@ class DecisionParts:
     legal: Callable[..., None] | None = None
     apply: Callable[..., None] | None = None
     redeal: Callable[..., None] | None = None
+    observe: Callable[..., None] | None = None
     feature_of: Callable[..., int] | None = None
     max_moves: int = 10_000
 
@@ -95,6 +97,8 @@ class Game(DecisionParts, PlayParts):
         redeal: `(state, rules, seat, chance)` deals again all that a seat has not seen.
         secrets: False says that every player may see all of the state. A bot that looks ahead
             plays only a game that says so, or that has a `redeal`.
+        observe: `(state, rules, seat, inputs: MyRecord)` fills in what `learned` is to see of a
+            position. Default: the state.
         bots: Functions, or `Bot`s. One named `greedy` is the default.
         playouts: The bot with which `search` plays games out.
         fight: One function, or a `Combat`, for the `combat` command.
@@ -191,7 +195,7 @@ def _check_parts(game: Game) -> None:
     for part in given:
         check_function(getattr(game, part), part, _PARAMETERS[part])
     needed = ["state", "setup", "result"] if given or game.fight is None else []
-    if game.bots or {"to_move", "legal", "apply", "redeal", "feature_of"} & {*given}:
+    if game.bots or {"to_move", "legal", "apply", "redeal", "observe", "feature_of"} & {*given}:
         needed += ["to_move", "legal", "apply"]
     if missing := [part for part in needed if getattr(game, part) is None]:
         raise InputError(f"the Game needs {', '.join(missing)}.")

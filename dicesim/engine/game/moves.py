@@ -36,6 +36,7 @@ class Moves(Record):
     has_sets: bool  # If not, each offer is one move.
     made: int  # in the game so far. This and `turn` are for a bot that plays on from here.
     turn: int
+    member: int  # of a panel of bots: the one that plays this game
     bans: Array[int] = array(MAX_SEATS)  # by seat: one more than the feature that it may not use
     ban_met: int
     offers: Array[_Offer] = array(MAX_OFFERS)

@@ -77,6 +77,15 @@ def sharers(outcome: Outcome) -> int:
 
 
 @kernel
+def share_of(outcome: Outcome, seat: int) -> float:
+    """A seat's part of the win."""
+    if outcome.standing[seat] == WON:
+        return 1.0
+    sharing = sharers(outcome) if outcome.standing[seat] != LOST else 0
+    return 1 / sharing if sharing else 0.0
+
+
+@kernel
 def highest_score_wins(outcome: Outcome) -> None:
     """Set every standing from the scores. Sides that share the highest score draw.
 

@@ -3,7 +3,7 @@
 The names in `__all__` are public, for those who write a bot.
 """
 
-from dicesim.games.dice_wars import claims, decks, lineup, moves, play, tell
+from dicesim.games.dice_wars import claims, decks, lineup, moves, observation, play, tell
 from dicesim.games.dice_wars.combat import COMBAT
 from dicesim.games.dice_wars.greedy import GREEDY
 from dicesim.games.dice_wars.moves import (
@@ -58,6 +58,7 @@ GAME = Game(
     legal=moves.legal,
     apply=play.apply,
     redeal=play.redeal,
+    observe=observation.observe,
     feature_of=moves.feature_of,
     bots=[GREEDY],
     playouts="greedy",

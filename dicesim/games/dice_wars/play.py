@@ -160,10 +160,14 @@ def _draw(hand: int, pile: int, up_to: int, chance: Stream) -> tuple[int, int]:
 
 @kernel
 def _reroll(state: State, rules: Packed, which: int, chance: Stream) -> None:
-    rekey(chance, -(state.turn * 16 + rules.rerolls - state.rerolls_left))
-    first, second = _two_dice(rules, chance)
-    state.dice[0] = either(which & moves.FIRST_DIE, first, state.dice[0])
-    state.dice[1] = either(which & moves.SECOND_DIE, second, state.dice[1])
+    # The dice are picked up before any is rolled, so that the learned bot sees which are kept.
+    state.dice[0] = either(which & moves.FIRST_DIE, 0, state.dice[0])
+    state.dice[1] = either(which & moves.SECOND_DIE, 0, state.dice[1])
+    if which:
+        rekey(chance, -(state.turn * 16 + rules.rerolls - state.rerolls_left))
+        first, second = _two_dice(rules, chance)
+        state.dice[0] = either(which & moves.FIRST_DIE, first, state.dice[0])
+        state.dice[1] = either(which & moves.SECOND_DIE, second, state.dice[1])
     tell.reroll(state, which)
     state.rerolls_left = either(which, state.rerolls_left - 1, 0)
     state.step = DECK_POWER if which else STARVATION

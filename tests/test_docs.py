@@ -1,6 +1,5 @@
 """The manual's examples run, and its links lead somewhere."""
 
-import importlib
 import os
 import re
 import shlex
@@ -13,6 +12,7 @@ import pytest
 import yaml
 
 import dicesim
+from scripts import api_reference
 from tests.few_games import play_few_games
 
 ROOT = Path(__file__).parent.parent
@@ -25,6 +25,11 @@ WITH_EXAMPLES = [
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def anchor_of(heading):
+    """As GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
@@ -66,7 +71,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
         assert file.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in map(anchor_of, headings)
 
 
 def test_the_example_tolerances_are_valid(cli, write):
@@ -102,15 +107,16 @@ def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path
     assert "rule max_units: 3 -&gt; 1" in summary
 
 
-def test_the_page_of_the_kit_has_every_public_name():
-    page = (ROOT / "docs" / "kit.md").read_text("utf-8") + (
-        ROOT / "docs" / "own-games.md"
-    ).read_text("utf-8")
-    modules = [
-        importlib.import_module(f"dicesim.kit{part}")
-        for part in ("", ".bits", ".custom", ".drawing")
-    ]
-    names = [name for module in modules for name in module.__all__]
+def test_the_api_reference_is_current():
+    is_current = api_reference.PAGE.read_text("utf-8") == api_reference.page()
+    assert is_current, "Run: python scripts/api_reference.py"
+
+
+def test_the_page_of_the_kit_has_its_main_names_and_every_constant():
+    page = (ROOT / "docs" / "kit.md").read_text("utf-8")
+    names = [*dicesim.kit.__all__]
+    for module in api_reference.public_names():  # A constant has no docstring to explain it.
+        names += api_reference.constants(module)
     assert [name for name in names if not re.search(rf"`[^`\n]*\b{name}\b", page)] == []
 
 

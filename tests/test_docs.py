@@ -17,7 +17,7 @@ from tests.few_games import play_few_games
 
 ROOT = Path(__file__).parent.parent
 MANUAL = sorted((ROOT / "docs").glob("*.md"))
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 WITH_EXAMPLES = [
     page for page in PAGES if re.search("```(console|python)", page.read_text("utf-8"))
 ]
@@ -70,8 +70,9 @@ def test_links_lead_to_a_file_and_a_heading(page):
         file = page.parent / target if target else page
         assert file.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M)
-            assert anchor in map(anchor_of, headings)
+            text = file.read_text("utf-8")
+            headings = map(anchor_of, re.findall(r"^#+ (.*)", text, re.M))
+            assert anchor in headings or f'<a id="{anchor}">' in text, f"{target}#{anchor}"
 
 
 def test_the_example_tolerances_are_valid(cli, write):
@@ -82,7 +83,9 @@ def test_the_example_tolerances_are_valid(cli, write):
 @pytest.mark.skipif(os.name != "posix", reason="the job's steps are for a POSIX shell")
 def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path):
     (job,) = blocks(ROOT / "docs" / "gate.md", "yaml")
-    steps = [step["run"] for step in yaml.safe_load(job)["jobs"]["balance"]["steps"][3:]]
+    after_installing = yaml.safe_load(job)["jobs"]["balance"]["steps"][3:]
+    steps = [step["run"] for step in after_installing if "run" in step]
+    (upload,) = [step["with"]["path"] for step in after_installing if "uses" in step]
     experiment = (
         'game = "dice-wars"\nentrants = "sustain,aggro"\ngames = 2000\n[rules]\nmax_units = {}'
     )
@@ -103,6 +106,7 @@ def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path
     }
     subprocess.run(["sh", "-ec", "\n".join(script)], env={**os.environ, **settings}, check=True)
     summary = Path("summary.md").read_text()
+    assert "<testsuite" in Path(upload).read_text()
     assert "PASS duel" in summary
     assert "rule max_units: 3 -&gt; 1" in summary
 

@@ -80,6 +80,14 @@ def test_the_example_tolerances_are_valid(cli, write):
     assert cli("run", write("own.toml", f'game = "dice-wars"\ngames = 1\n{tolerances}')).status == 0
 
 
+@pytest.mark.parametrize("name", ["balance.md", "what-if.md"])
+def test_the_example_studies_are_valid_experiments(name, cli, write, monkeypatch):
+    play_few_games(monkeypatch.setattr)
+    (experiment,) = blocks(ROOT / "docs" / name, "toml")
+    ran = cli("run", write("own.toml", experiment))
+    assert (ran.status, "is missed" in ran.err) == (0, False), ran.err
+
+
 @pytest.mark.skipif(os.name != "posix", reason="the job's steps are for a POSIX shell")
 def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path):
     (job,) = blocks(ROOT / "docs" / "gate.md", "yaml")

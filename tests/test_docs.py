@@ -1,6 +1,5 @@
 """The manual's examples run, and its links lead somewhere."""
 
-import importlib
 import os
 import re
 import shlex
@@ -13,11 +12,12 @@ import pytest
 import yaml
 
 import dicesim
+from scripts import api_reference
 from tests.few_games import play_few_games
 
 ROOT = Path(__file__).parent.parent
 MANUAL = sorted((ROOT / "docs").glob("*.md"))
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 WITH_EXAMPLES = [
     page for page in PAGES if re.search("```(console|python)", page.read_text("utf-8"))
 ]
@@ -25,6 +25,11 @@ WITH_EXAMPLES = [
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def anchor_of(heading):
+    """As GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
@@ -65,8 +70,9 @@ def test_links_lead_to_a_file_and_a_heading(page):
         file = page.parent / target if target else page
         assert file.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            text = file.read_text("utf-8")
+            headings = map(anchor_of, re.findall(r"^#+ (.*)", text, re.M))
+            assert anchor in headings or f'<a id="{anchor}">' in text, f"{target}#{anchor}"
 
 
 def test_the_example_tolerances_are_valid(cli, write):
@@ -74,10 +80,20 @@ def test_the_example_tolerances_are_valid(cli, write):
     assert cli("run", write("own.toml", f'game = "dice-wars"\ngames = 1\n{tolerances}')).status == 0
 
 
+@pytest.mark.parametrize("name", ["balance.md", "what-if.md"])
+def test_the_example_studies_are_valid_experiments(name, cli, write, monkeypatch):
+    play_few_games(monkeypatch.setattr)
+    (experiment,) = blocks(ROOT / "docs" / name, "toml")
+    ran = cli("run", write("own.toml", experiment))
+    assert (ran.status, "is missed" in ran.err) == (0, False), ran.err
+
+
 @pytest.mark.skipif(os.name != "posix", reason="the job's steps are for a POSIX shell")
 def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path):
     (job,) = blocks(ROOT / "docs" / "gate.md", "yaml")
-    steps = [step["run"] for step in yaml.safe_load(job)["jobs"]["balance"]["steps"][3:]]
+    after_installing = yaml.safe_load(job)["jobs"]["balance"]["steps"][3:]
+    steps = [step["run"] for step in after_installing if "run" in step]
+    (upload,) = [step["with"]["path"] for step in after_installing if "uses" in step]
     experiment = (
         'game = "dice-wars"\nentrants = "sustain,aggro"\ngames = 2000\n[rules]\nmax_units = {}'
     )
@@ -98,19 +114,21 @@ def test_the_github_job_shows_what_moved_against_the_base_branch(write, tmp_path
     }
     subprocess.run(["sh", "-ec", "\n".join(script)], env={**os.environ, **settings}, check=True)
     summary = Path("summary.md").read_text()
+    assert "<testsuite" in Path(upload).read_text()
     assert "PASS duel" in summary
     assert "rule max_units: 3 -&gt; 1" in summary
 
 
-def test_the_page_of_the_kit_has_every_public_name():
-    page = (ROOT / "docs" / "kit.md").read_text("utf-8") + (
-        ROOT / "docs" / "own-games.md"
-    ).read_text("utf-8")
-    modules = [
-        importlib.import_module(f"dicesim.kit{part}")
-        for part in ("", ".bits", ".custom", ".drawing")
-    ]
-    names = [name for module in modules for name in module.__all__]
+def test_the_api_reference_is_current():
+    is_current = api_reference.PAGE.read_text("utf-8") == api_reference.page()
+    assert is_current, "Run: python scripts/api_reference.py"
+
+
+def test_the_page_of_the_kit_has_its_main_names_and_every_constant():
+    page = (ROOT / "docs" / "kit.md").read_text("utf-8")
+    names = [*dicesim.kit.__all__]
+    for module in api_reference.public_names():  # A constant has no docstring to explain it.
+        names += api_reference.constants(module)
     assert [name for name in names if not re.search(rf"`[^`\n]*\b{name}\b", page)] == []
 
 

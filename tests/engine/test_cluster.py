@@ -14,6 +14,8 @@ from dicesim.engine.play import cluster as crew
 from dicesim.engine.play.tally import Tally
 from tests.kit.race import race
 
+pytestmark = pytest.mark.slow
+
 DUEL = "dice-wars --entrants sustain,aggro --games 3001"
 
 

@@ -10,6 +10,7 @@ import dicesim
 from benchmarks import (
     commands,
     explore,
+    learning,
     pig,
     report,
     savings,
@@ -25,11 +26,14 @@ from dicesim.engine.play.runner import usable_cores
 PARTS = {
     "start-up": commands.start_up,
     "memory": commands.memory,
+    "training": learning.first_use,
     "speed": speed.figures,
     "pig": pig.figures,
     "scaling": scaling.figures,
     "explore": explore.figures,
     "strength": strength.figures,
+    "learned": learning.figures,
+    "learned-search": learning.in_search,
     "savings": savings.figures,
     "threads": threads.figures,
     "sweeps": sweeps.figures,

@@ -9,6 +9,7 @@ import numpy as np
 
 import dicesim
 from benchmarks import yardstick
+from benchmarks.learning import MIRROR
 from benchmarks.report import Figure, ratio
 
 ROUNDS = 7
@@ -60,7 +61,7 @@ def wars(games: int) -> object:
 
 def duels(bots: str, threads: int = 1, **more: object) -> Callable[[int], object]:
     table = {"entrants": "control,aggro", "bots": bots, "seating": "fixed", "threads": threads}
-    return lambda games: dicesim.simulate("dice-wars", games=games, **table, **more).table
+    return lambda games: dicesim.simulate("dice-wars", games=games, **table | more).table
 
 
 def forge(bots: str) -> Callable[[int], object]:
@@ -113,13 +114,15 @@ def figures() -> Iterator[Figure]:
         ours, c = best_of(timed(wars, 100_000), in_c(world_war, "wars", 100_000, given=world))
         yield ratio("Whole wars, against C", ours, c, 1.5)
 
-        random, greedy, c = best_of(
+        random, greedy, learned, c = best_of(
             timed(duels("random"), 300_000),
             timed(duels("greedy"), 150_000),
+            timed(duels("learned,greedy", entrants=MIRROR, seating="rotate"), 15_000),
             in_c(dice_wars, 400_000, "control,aggro"),
         )
         yield ratio("Dice Wars, random, against C", random, c, 1)
         yield ratio("Dice Wars, greedy, against C's random", greedy, c, 0.25)
+        yield ratio("The same, learned against greedy", learned, c, 1 / 20)
 
         random, greedy, c = best_of(
             timed(forge("random"), 120_000),

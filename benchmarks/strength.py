@@ -1,6 +1,5 @@
 """How often `search` wins, with seats rotated."""
 
-import dataclasses
 from collections.abc import Iterator
 
 import dicesim
@@ -16,8 +15,8 @@ def rate(work: str, game: object, bots: str, games: int, goal: float, **more: ob
 
 
 def figures() -> Iterator[Figure]:
-    yield rate("Pig, search:1000 against hold:20", PIG, "search:1000,hold:20", 4_000, 43)
-    yield rate("Pig, search:5000 against hold:20", PIG, "search:5000,hold:20", 2_400, 51)
+    yield rate("Pig, search:1000 against hold:20", PIG, "search:1000:playouts=random,hold:20", 4_000, 43)
+    yield rate("Pig, search:5000 against hold:20", PIG, "search:5000:playouts=random,hold:20", 2_400, 51)
     games = [
         (dice_wars.GAME, 1000, 400, 55, {"entrants": "control,control"}),
         (dice_forge.GAME, 1000, 120, 0, {}),
@@ -26,8 +25,5 @@ def figures() -> Iterator[Figure]:
     for game, depth, count, goal, more in games:
         for playouts in ("greedy", "random"):
             work = f"{game.title}, search:{depth}, {playouts} playouts"
-            played, aim = (
-                dataclasses.replace(game, playouts=playouts),
-                goal if playouts == "greedy" else 0,
-            )
-            yield rate(work, played, f"search:{depth},greedy", count, aim, **more)
+            bots = f"search:{depth}:playouts={playouts},greedy"
+            yield rate(work, game, bots, count, goal if playouts == "greedy" else 0, **more)

@@ -1,101 +1,45 @@
 """Finds the bots that a user names, or hands over as functions."""
 
-import functools
+import dataclasses
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from dicesim.bots import written
+from dicesim.bots import numbers, roster, written
 from dicesim.bots.basic import IDLE, RANDOM
+from dicesim.bots.learned import minds, school
+from dicesim.bots.players import Player, Venue
+from dicesim.bots.roster import LEARNED, SEARCH, SLOPPY
 from dicesim.bots.search import MAX_PLAYOUTS, search
 from dicesim.bots.sloppy import sloppy
-from dicesim.engine.backend.bot_calls import Choice, Mind
-from dicesim.engine.backend.compiling.reach import is_designers, reached_from
+from dicesim.engine.backend.bot_calls import Mind
+from dicesim.engine.backend.compiling.reach import is_designers
 from dicesim.engine.game import loading
 from dicesim.engine.game.assembly import as_bot
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.game.definition import Bot
 from dicesim.engine.game.names import look_up
-from dicesim.engine.kernel.dice import shuffle
-from dicesim.engine.rules.model import Rules
+from dicesim.engine.rules.resolve import beside
 from dicesim.errors import InputError, quoted, unknown
-from dicesim.files.numbers import parse_count, typed_number
+from dicesim.files.numbers import parse_count
 
 BotOption = str | Bot | Callable[..., int]
 
-SEARCH, SLOPPY = "search", "sloppy"
+MOST_TRAINING = 1_024
+
 _USUAL_PLAYOUTS, _USUAL_SLIPS = 1_000, 0.2
-_GAMES_PER_PLAYOUT = 5  # about what a game of `search:1` costs, in games of the other bots
-_IN_A_FILE = re.compile(r"(?P<file>.+\.py)(:(?P<name>[^:]*))?(?P<number>:.*)?", re.IGNORECASE)
+# About what a game of `search:1` costs, in games of the written bots.
+_GAMES_PER_PLAYOUT, _GAMES_PER_LEAF = 5, 60
+_IN_A_FILE = re.compile(r"(?P<file>.+\.py)(:(?P<name>[^:]*))?(:(?P<numbers>.*))?", re.IGNORECASE)
+_SAVED = re.compile(r"(?P<file>.+\.(?P<ending>npz|toml))", re.IGNORECASE)
+_OF_SEARCH = re.compile(r"(?!playouts=)(?P<count>[^:]*)(:playouts=(?P<bot>.+))?")
 
 
-@dataclass(frozen=True)
-class Player:
-    """A bot with its number, ready to take a seat under any rules."""
-
-    name: str
-    seated: Callable[[Rules, int], Mind | Choice] = field(compare=False)  # also given the seats
-    given_as: str = ""  # for a command that a message suggests
-    playouts: int = 0  # for each decision
-    notes: tuple[str, ...] = ()
-
-    @property
-    def cost(self) -> int:
-        """Of a game, against the other bots'."""
-        return self.playouts * _GAMES_PER_PLAYOUT or 1
-
-
-def bots_of(game: Machine) -> dict[str, Bot]:
-    """Those that are written as functions."""
-    bots = (IDLE, RANDOM, *game.bots) if game.decisions else ()
-    names = [SEARCH, SLOPPY]
-    for bot in bots:
-        if not re.fullmatch(r"\w[\w-]*", str(bot.name)) or bot.name.casefold() in names:
-            raise InputError(f"{game.name} cannot have another bot named {quoted(bot.name)}.")
-        names.append(bot.name.casefold())
-    return {bot.name: bot for bot in bots}
-
-
-def bot_names(game: Machine) -> list[str]:
-    return [*bots_of(game), SLOPPY, SEARCH] if game.decisions else []
-
-
-def default_bot(game: Machine) -> Bot:
-    return bots_of(game).get("greedy", RANDOM)
-
-
-def ready_bots(game: Machine) -> list[str]:
-    """The written bots that need no number."""
-    numbers = {name: written.number_of(bot) for name, bot in bots_of(game).items()}
-    return [name for name, n in numbers.items() if n is None or n.default is not n.empty]
-
-
-def usual_rivals(game: Machine) -> list[str]:
-    """Who meets in `matchups`, where the entrants are all alike: `idle` only if it must."""
-    ready = ready_bots(game)
-    return ready[1:] if len(ready) > 2 else ready
-
-
-def why_no_search(game: Machine) -> str:
-    """Empty if a bot may look ahead without seeing what its seat cannot."""
-    if not game.decisions or game.redeal:
-        return ""
-    if shuffle in reached_from(game.setup, game.apply):
-        return (
-            f"search cannot play {game.name}: the order of a shuffled pile is a secret, so "
-            "secrets=False will not do. Give the Game a redeal that shuffles it again."
-        )
-    if not game.secrets:
-        return ""
-    return (
-        f"search cannot play {game.name} until it knows what is secret. Give the Game a redeal "
-        "that deals the hidden things again or, if nothing is hidden, secrets=False."
-    )
-
-
-def file_in(bot: object) -> str | None:
-    found = _IN_A_FILE.fullmatch(bot) if isinstance(bot, str) else None
+def file_in(bot: str) -> str | None:
+    """The file that a bot's name holds, if any."""
+    inner = re.sub(r"^search:[^:]*:playouts=", "", bot, flags=re.IGNORECASE)
+    found = _SAVED.fullmatch(inner) or _IN_A_FILE.fullmatch(inner)
     return found["file"] if found else None
 
 
@@ -106,9 +50,9 @@ def choose_bots(game: Machine, given: Sequence[BotOption] | None, entrants: int)
             raise InputError(f"{game.name} takes no bots: nobody makes a decision in it.")
         return []
     once = {id(bot) if not isinstance(bot, str) else bot: bot for bot in given or ()}
-    found = {key: _player(game, bot) for key, bot in once.items()}
+    found = {key: player_for(game, bot) for key, bot in once.items()}
     chosen = [found[bot if isinstance(bot, str) else id(bot)] for bot in given or ()]
-    chosen = chosen or [_player(game, default_bot(game).name)]
+    chosen = chosen or [_default(game)]
     if len(chosen) not in (1, entrants):
         raise InputError(
             f"{len(chosen)} bots for {entrants} entrants. Give one bot for all, or one for each."
@@ -116,21 +60,36 @@ def choose_bots(game: Machine, given: Sequence[BotOption] | None, entrants: int)
     return chosen * (entrants // len(chosen))
 
 
-def _player(game: Machine, given: BotOption) -> Player:
+def _default(game: Machine) -> Player:
+    player = player_for(game, roster.default_bot(game))
+    if player.name != RANDOM.name:
+        return player
+    return dataclasses.replace(player, notes=(roster.why_no_look_ahead(game, LEARNED),))
+
+
+def player_for(game: Machine, given: BotOption) -> Player:
     if not isinstance(given, str):
         bot = as_bot(given)
-        return _written(game, bot, None, bot.name)
-    if in_file := _IN_A_FILE.fullmatch(given):
-        number = in_file["number"] and in_file["number"][1:]
-        return _written(game, _bot_in(in_file["file"], in_file["name"] or ""), number, given)
+        return _written(game, bot, {}, bot.name)
     name, colon, text = given.partition(":")
-    (name,) = look_up("bot", [name], {known: known for known in bot_names(game)})
+    is_search = name.strip().casefold() == SEARCH
+    if not is_search and (saved := _SAVED.fullmatch(given)):
+        return (
+            _from_npz(game, given) if saved["ending"].lower() == "npz" else _from_toml(game, given)
+        )
+    if not is_search and (in_file := _IN_A_FILE.fullmatch(given)):
+        return _typed(
+            game, _bot_in(in_file["file"], in_file["name"] or ""), in_file["numbers"], given
+        )
+    (name,) = look_up("bot", [name], {known: known for known in roster.bot_names(game)})
     if name == SEARCH:
-        playouts = text if colon else _USUAL_PLAYOUTS
-        return _search(game, parse_count(playouts, "the playouts of search", 1, MAX_PLAYOUTS))
+        return _search(game, text if colon else str(_USUAL_PLAYOUTS))
     if name == SLOPPY:
-        return _sloppy(game, _number(given, text, fractions=True) if colon else _USUAL_SLIPS)
-    return _written(game, bots_of(game)[name], text if colon else None, given)
+        slips = numbers.number_from(given, text, fractions=True) if colon else _USUAL_SLIPS
+        return _sloppy(game, slips)
+    if name == LEARNED:
+        return _learned(game, numbers.number_from(given, text, fractions=True) if colon else 1)
+    return _typed(game, roster.bots_of(game)[name], text if colon else None, given)
 
 
 def _bot_in(file: str, name: str) -> Bot:
@@ -149,63 +108,113 @@ def _bot_in(file: str, name: str) -> Bot:
     return bots[name]
 
 
-def _written(game: Machine, bot: Bot, text: str | None, given_as: str) -> Player:
-    parameter, name, number = written.number_of(bot), bot.name, 0.0
-    if parameter is None and text is not None:
-        raise InputError(f"{quoted(given_as)}: the {bot.name} bot takes no number.")
+def _typed(game: Machine, bot: Bot, text: str | None, given_as: str) -> Player:
+    own = {} if text is None else numbers.typed_numbers(bot, text, given_as)
+    return _written(game, bot, own, given_as)
+
+
+def _written(game: Machine, bot: Bot, own: dict[str, float], given_as: str) -> Player:
     if bot in (IDLE, RANDOM):
-        return Player(name, lambda *_: bot.choose, given_as)
-    if parameter is not None:
-        if text is None and parameter.default is parameter.empty:
-            raise InputError(f"the {name} bot needs its number, as in {given_as}:20.")
-        fractions = written.takes_fractions(parameter)
-        number = parameter.default if text is None else _number(given_as, text, fractions=fractions)
-        name = name if text is None else f"{name}:{number:.15g}"
-        number = float(number) if fractions else int(number)
-    return Player(name, lambda rules, _: _mind(game, bot, name, number, rules), given_as)
+        return Player(bot.name, lambda _: bot.choose, given_as)
+    return _with_a_mind(
+        game, numbers.with_numbers(bot, own, given_as), numbers.name_with(bot, own), given_as
+    )
 
 
-def _mind(game: Machine, bot: Bot, name: str, number: float, rules: Rules) -> Mind:
+def _with_a_mind(game: Machine, bot: Bot, name: str, given_as: str) -> Player:
     # A designer's bot is checked in our games too, which are not checked themselves.
     checked = game.checked or not is_designers(game.setup)
-    return written.mind_of(bot, name, number, rules, checked=checked)
+
+    def seated(venue: Venue) -> Mind:
+        return written.mind_of(bot, name, venue.rules, checked=checked)
+
+    return Player(name, seated, given_as, written=bot)
 
 
-def _inner(game: Machine, name: str, rules: Rules, seats: int) -> Mind:
-    """A written bot for another to call."""
-    seated = _player(game, name).seated(rules, seats)
-    return seated if isinstance(seated, Mind) else _mind(game, Bot(name, seated), name, 0, rules)
+def _from_toml(game: Machine, file: str) -> Player:
+    saved = numbers.read_numbers(file)
+    if saved.game != game.name:
+        raise InputError(f"{file}: these numbers are for {quoted(saved.game)}, not {game.name}.")
+    try:
+        if in_file := _IN_A_FILE.fullmatch(saved.bot):
+            bot = _bot_in(beside(file, in_file["file"]), in_file["name"] or "")
+        else:
+            (bot,) = look_up("bot", [saved.bot], roster.bots_of(game))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    own = numbers.checked_numbers(bot, list(saved.numbers.items()), file)
+    return _with_a_mind(game, numbers.with_numbers(bot, own, saved.bot), Path(file).name, file)
+
+
+def _from_npz(game: Machine, file: str) -> Player:
+    _refuse_peeking(game, file)
+    return minds.from_file(game, file)
+
+
+def _refuse_peeking(game: Machine, bot: str) -> None:
+    if why := roster.why_no_look_ahead(game, bot):
+        raise InputError(why)
+
+
+def _learned(game: Machine, amount: float) -> Player:
+    if not school.FIRST_STAGE <= amount <= MOST_TRAINING:
+        raise InputError(
+            f"learned takes from 0.004 to {MOST_TRAINING:,} times the usual training, "
+            f"as in learned:4, not {amount:g}."
+        )
+    _refuse_peeking(game, LEARNED)
+    return minds.learned(game, LEARNED if amount == 1 else f"{LEARNED}:{amount:.15g}", amount)
+
+
+def _callable(game: Machine, player: Player) -> Player:
+    """The two bots that are compiled into the loop get a mind, for another bot to call."""
+    basic = {bot.name: bot for bot in (IDLE, RANDOM)}
+    if player.written is None and player.name in basic:
+        return _with_a_mind(game, basic[player.name], player.name, player.name)
+    return player
+
+
+def _around(inner: Player, name: str, make: Callable[[Venue, Mind], Mind], **own: Any) -> Player:
+    def seated(venue: Venue) -> Mind:
+        mind = inner.seated(venue)
+        assert isinstance(mind, Mind)
+        return make(venue, mind)
+
+    return dataclasses.replace(inner, name=name, seated=seated, written=None, **own)
 
 
 def _sloppy(game: Machine, slips: float) -> Player:
     if not 0 <= slips <= 1:
         raise InputError(f"sloppy takes a chance from 0 to 1, as in sloppy:0.2, not {slips:g}.")
-    name, usual = f"{SLOPPY}:{slips:.15g}", default_bot(game)
-    inner = functools.partial(_inner, game, usual.name)
-    notes = (
-        (f"{game.name} has no greedy bot, so sloppy plays at random.",) if usual == RANDOM else ()
+    name, inner = f"{SLOPPY}:{slips:.15g}", _callable(game, _default(game))
+    notes = tuple(f"sloppy plays at random, since {why}" for why in inner.notes)
+    return _around(
+        inner, name, lambda _, mind: sloppy(name, slips, mind), given_as=name, notes=notes
     )
-    return Player(name, lambda *at: sloppy(name, slips, inner(*at)), name, notes=notes)
 
 
-def _search(game: Machine, playouts: int) -> Player:
-    play, name = game.play, f"{SEARCH}:{playouts}"
+def _search(game: Machine, text: str) -> Player:
+    play, typed = game.play, _OF_SEARCH.fullmatch(text)
     assert play is not None
-    if game.playouts.partition(":")[0] not in bots_of(game):
-        raise InputError(f"the game's playouts: {unknown('bot', game.playouts, bots_of(game))}")
-    if why := why_no_search(game):
-        raise InputError(why)
+    if not typed:
+        raise InputError("write search as in search:500, or search:500:playouts=random.")
+    count = parse_count(typed["count"], "the playouts of search", 1, MAX_PLAYOUTS)
+    known = [*roster.bots_of(game), LEARNED]
+    if game.playouts and game.playouts.partition(":")[0] not in known:
+        raise InputError(f"the game's playouts: {unknown('bot', game.playouts, known)}")
+    _refuse_peeking(game, SEARCH)
+    inner = _callable(game, player_for(game, typed["bot"] or roster.playout_bot(game)))
+    if inner.name.partition(":")[0] in (SEARCH, SLOPPY):
+        raise InputError("the playouts of search are played by a written bot, or a learned one.")
+    name = given_as = f"{SEARCH}:{count}"
+    if typed["bot"]:
+        name, given_as = f"{name}:playouts={inner.name}", f"{name}:playouts={inner.given_as}"
 
-    def seated(rules: Rules, seats: int) -> Mind:
-        inner = _inner(game, game.playouts, rules, seats)
-        return search(name, playouts, play, seats, inner, advises=game.playouts != RANDOM.name)
+    def make(venue: Venue, mind: Mind) -> Mind:
+        seats = len(venue.lineup.entrants)
+        return search(name, count, play, seats, mind, advises=inner.name != RANDOM.name)
 
-    return Player(name, seated, name, playouts)
-
-
-def _number(given: str, text: str, *, fractions: bool) -> float:
-    number = typed_number(text.strip(), f"{quoted(given)}: the number", whole=not fractions)
-    if number is None:
-        kind = "a number" if fractions else "a whole number"
-        raise InputError(f"{quoted(given)}: this bot takes {kind} after the colon.")
-    return number
+    if inner.has_a_panel:
+        return _around(inner, name, make, given_as=given_as, cost=count * _GAMES_PER_LEAF)
+    cost = count * _GAMES_PER_PLAYOUT
+    return _around(inner, name, make, given_as=given_as, cost=cost, playouts=count)

@@ -1,5 +1,6 @@
 """`sloppy:P`, a beginner: another bot, with a random move at chance P."""
 
+import dataclasses
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +16,7 @@ from dicesim.engine.kernel.streams import Stream
 
 def sloppy(name: str, slips: float, inner: Mind) -> Mind:
     table = table_around(inner, slips=float(slips))
-    return Mind(name, _build(inner.choose), table, inner.room, inner.checked)
+    return dataclasses.replace(inner, name=name, choose=_build(inner.choose), table=table)
 
 
 @functools.lru_cache(maxsize=64)

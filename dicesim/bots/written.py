@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -30,54 +30,87 @@ _USUAL = "state, rules, moves, luck"
 _OWN = {"table": "table.table", "scratch": "room.scratch", "cache": "room.cache"}
 
 
-def number_of(bot: Bot) -> inspect.Parameter | None:
-    """The parameter that takes the bot's number, as in hold:20."""
+Numbers = Mapping[str, float]
+
+
+def numbers_of(bot: Bot) -> dict[str, float | None]:
+    """By name, with None for one that has no default. Those of its function come first."""
+    own = {p.name: None if p.default is p.empty else p.default for p in _parameters_of(bot)}
+    place = SourceLine.of_function(bot.choose)
+    is_a_table = isinstance(bot.numbers, Mapping) and all(
+        map(_is_named_number, bot.numbers.items())
+    )
+    if not is_a_table or (bot.table is None and bot.numbers.keys() - own.keys()):
+        raise place.error(
+            f"the numbers of the bot {bot.name} must be a dict of numbers, each under a name "
+            "that its function or its table takes."
+        )
+    return {**own, **bot.numbers}
+
+
+def _is_named_number(item: tuple[Any, Any]) -> bool:
+    return str(item[0]).isidentifier() and isinstance(item[1], int | float)
+
+
+def _parameters_of(bot: Bot) -> list[inspect.Parameter]:
+    """Those that take a number, as in hold:20."""
     check_function(bot.choose, f"the bot {bot.name}", _USUAL, more=True)
     names = list(adapters.parameters_of(bot.choose).values())[4:]
     place = SourceLine.of_function(bot.choose)
     others = [parameter for parameter in names if parameter.name not in _OWN]
-    if len(others) > 1 or any(not _is_number(parameter) for parameter in others):
-        raise place.error(f"after ({_USUAL}), a bot may take table, scratch, cache and one number.")
+    if any(not _is_number(parameter) for parameter in others):
+        raise place.error(f"after ({_USUAL}), a bot may take table, scratch, cache and numbers.")
     if ("table" in (parameter.name for parameter in names)) != (bot.table is not None):
         raise place.error(
             f'a bot with a table takes "table", and is given as Bot("{bot.name}", '
             f"{bot.choose.__name__}, table=FUNCTION)."
         )
-    return others[0] if others else None
+    return others
 
 
 def _is_number(parameter: inspect.Parameter) -> bool:
     return parameter.default is parameter.empty or isinstance(parameter.default, int | float)
 
 
-def takes_fractions(parameter: inspect.Parameter) -> bool:
-    return parameter.annotation is float or isinstance(parameter.default, float)
+def takes_fractions(bot: Bot, name: str) -> bool:
+    parameter = adapters.parameters_of(bot.choose).get(name)
+    if parameter is not None and (
+        parameter.annotation is float or isinstance(parameter.default, float)
+    ):
+        return True
+    return isinstance(bot.numbers.get(name), float)
 
 
-def mind_of(bot: Bot, name: str, number: float, rules: Rules, *, checked: bool) -> Mind:
-    """`checked` asks for the checks in a designer's code."""
+def mind_of(bot: Bot, name: str, rules: Rules, *, checked: bool) -> Mind:
+    """The bot has all its `numbers`. `checked` asks for the checks in a designer's code."""
     checked = checked and is_designers(bot.choose)
-    table = _table(bot, number, rules)
     parts = (
         (n, dtype_of(adapters.scratch_of(bot.choose, n) or Record)) for n in ("scratch", "cache")
     )
     room = np.dtype(list(parts), align=True)
-    return Mind(name, _build(bot.choose, checked), table, room, checked)
+    return Mind(name, _build(bot.choose, checked), _table(bot, rules), room, checked)
 
 
-def _table(bot: Bot, number: float, rules: Rules) -> Any:
-    kind = np.float64 if isinstance(number, float) else np.int64
-    content = np.zeros(1, np.int64) if bot.table is None else _content_of(bot, number, rules)
-    table = allocate(np.dtype([("number", kind), ("table", content.dtype, content.shape)], True))
-    table["number"], table["table"] = number, content
+def _table(bot: Bot, rules: Rules) -> Any:
+    own = {parameter.name: bot.numbers[parameter.name] for parameter in _parameters_of(bot)}
+    content = np.zeros(1, np.int64) if bot.table is None else _content_of(bot, own, rules)
+    numbers = {f"number_{name}": number for name, number in own.items()}
+    kinds = [
+        (name, np.float64 if isinstance(n, float) else np.int64) for name, n in numbers.items()
+    ]
+    table = allocate(np.dtype([*kinds, ("table", content.dtype, content.shape)], True))
+    for name, value in {**numbers, "table": content}.items():
+        table[name] = value
     return table
 
 
-def _content_of(bot: Bot, number: float, rules: Rules) -> Any:
+def _content_of(bot: Bot, own: Numbers, rules: Rules) -> Any:
     assert bot.table is not None
-    takes_number = len(inspect.signature(bot.table).parameters) > 1
+    more = {name: number for name, number in bot.numbers.items() if name not in own}
+    parameters = list(inspect.signature(bot.table).parameters.values())[1:]
+    asked = [p for p in parameters if p.name not in more and p.kind < p.KEYWORD_ONLY]
     with loading.explained():
-        made = memory_of(bot.table(rules, number) if takes_number else bot.table(rules))
+        made = memory_of(bot.table(rules, *[*own.values(), 0.0][: len(asked)], **more))
     content = np.asarray(made)
     if content.dtype.kind in "uf":
         content = content.astype(np.float64 if content.dtype.kind == "f" else np.int64)
@@ -91,7 +124,7 @@ def _content_of(bot: Bot, number: float, rules: Rules) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def _build(function: Callable[..., int], checked: bool) -> Callable[..., int]:
-    more = [_OWN.get(name, "table.number") for name in adapters.parameters_of(function)][4:]
+    more = [_OWN.get(name, f"table.number_{name}") for name in adapters.parameters_of(function)][4:]
     call = adapters.adapted(function, f"{_USUAL}, table, room", ", ".join([_USUAL, *more]))
     to_read = View(None, checked=checked, frozen=True)
     to_write = View(None, checked=checked, frozen=False)

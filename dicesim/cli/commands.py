@@ -101,7 +101,8 @@ def _new(verb: Verb, options: Any, _: None) -> None:
     lines = [
         f"Wrote {file}, with its cards, an experiment and a test. Try:",
         f"  cd {shlex.quote(str(file.parent))}",
-        f"  dicesim simulate {file.name} --bots greedy,random --set cards.dragon.points=20",
+        f"  dicesim simulate {file.name} --bots learned,random",
+        f"  dicesim impact {file.name}",
         f"  dicesim replay {file.name}",
         f"  dicesim verify {file.name}",
         "  dicesim run balance.toml",

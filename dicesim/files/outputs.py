@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 RUN_FILE, TABLE_FILE, CHECKPOINTS = "run.json", "table.csv", ".checkpoints"
 ABOUT_SHEET, ABOUT_HEADER = "about", ("what", "value")  # the second of a workbook
+PANEL_MARK = "dicesim_bot_format"  # the first array in the file of a learned bot
 _SEAL = "# Once edited, this file is not replaced: "
 
 
@@ -44,11 +45,14 @@ def sealed(rules: str) -> str:
     return f"{rules}{_SEAL}{zlib.crc32(rules.encode()):08x}\n"
 
 
-def _is_own_rules_file(file: Path) -> bool:
-    if not _begins(rb"# (Changes to |[^\n]*, tuned for)")(file):
-        return False
-    text = file.read_text("utf-8", "replace")
-    return _SEAL not in text or text == sealed(text.partition(_SEAL)[0])
+def _is_unedited(heading: bytes) -> Callable[[Path], bool]:
+    def is_own(file: Path) -> bool:
+        if not _begins(heading)(file):
+            return False
+        text = file.read_text("utf-8", "replace")
+        return _SEAL not in text or text == sealed(text.partition(_SEAL)[0])
+
+    return is_own
 
 
 def is_stored(file: Path) -> bool:
@@ -73,4 +77,6 @@ PAGE = Output(
     (".html", ".htm"),
     _begins(rb"<!DOCTYPE html>.*default-src 'none'; img-src data:; style-src 'unsafe-inline'; scr"),
 )
-RULES_FILE = Output("a rules file", (".toml",), _is_own_rules_file)
+RULES_FILE = Output("a rules file", (".toml",), _is_unedited(rb"# (Changes to |[^\n]*, tuned for)"))
+WRITTEN_BOT = Output("a bot's numbers", (".toml",), _is_unedited(rb"# The numbers that dicesim"))
+LEARNED_BOT = Output("a learned bot", (".npz",), _begins(b"PK.{28}" + PANEL_MARK.encode()))

@@ -157,7 +157,7 @@ class Explorer:
 
 def explorer_of(options: ExploreOptions) -> Explorer:
     _controls_module()
-    usual = Layout(Setup.of(options))
+    usual = Layout(Setup.of(options).taught_here(adapts=False))
     usual.refuse_many_fights("explore")
 
     def study_of(changes: Mapping[str, Any]) -> Layout:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from dicesim.bots.choosing import bot_names
+from dicesim.bots.roster import bot_names
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.rules.to_toml import rules_file
 from dicesim.errors import InputError, ResultWarning

@@ -20,7 +20,7 @@ from dicesim.studies.kinds.combat import SIDES
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.cells import Labels
 from dicesim.studies.results.differences import Differences
-from dicesim.studies.results.notes import are_alike, idle_note, unfinished_notes
+from dicesim.studies.results.notes import are_alike, idle_note, panel_notes, unfinished_notes
 from dicesim.studies.results.view import OF_TALLIES, Shape, View
 from dicesim.studies.run import game_log
 from dicesim.studies.run.layout import Layout
@@ -114,6 +114,8 @@ class Compare(Question[CompareOptions]):
         changes, self._other = _changes_from(options.change, file)
         if not changes and not self._other:
             raise InputError("a comparison needs a change, as in --change KEY=VALUE.")
+        if any(key != "bots" for layer in changes for key in layer.values):
+            self.setup = self.setup.taught_here(adapts=True)
         before = Layout(self.setup)
         before.refuse_many_fights("a comparison")
         changed = dataclasses.replace(self.setup, game=self._other or self.setup.game)
@@ -131,6 +133,7 @@ class Compare(Question[CompareOptions]):
         self._rules = differing(old["rules"], new["rules"])
         self.answer = self._own_answer(*before.kind.tables)
         self.answer.notes = list(dict.fromkeys([*before.answer.notes, *after.answer.notes]))
+        self.answer.request |= after.requests[0].training
         if before.kind.is_a_fight:  # as the game spells them
             self.answer.request |= zip(SIDES, self._labels[0][0].entrants, strict=True)
         change = self.answer.request["change"] = {key: now for key, (_, now) in self._rules.items()}
@@ -167,6 +170,10 @@ class Compare(Question[CompareOptions]):
         answer.request["games"], answer.own_digest = tallies[0].games or None, ledger.digest
         answer.tables = {name: differences.rows(name) for name in answer.tables}
         answer.notes += unfinished_notes([side for tally in tallies for side in tally[:2]])
+        for side, labels in enumerate(self._labels):
+            answer.notes += panel_notes(
+                before.kind, labels, [t[side] for t in tallies], answer.notes
+            )
         for key in self._idle_keys(tallies, Ledger(ledger.crew)):
             answer.notes += idle_note(key, answer.notes)
         if not self._rules and not self._others:

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from dicesim.engine.play.cell import Cell
 from dicesim.engine.play.pairs import PairedTally
 from dicesim.engine.play.tally import WHOLE_WIN
-from dicesim.stats import intervals
+from dicesim.stats import intervals, panels
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures import game_tables
+from dicesim.studies.figures.panel_rows import by_member
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.cells import Labels
 from dicesim.studies.plan.knobs import picked
+from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.findings import Finding, Rows, columns, estimate_in
 from dicesim.studies.results.view import Shape, View
 from dicesim.studies.run.balance_study import BalanceStudy, Found
@@ -91,6 +93,9 @@ def _sides_in(cells: Sequence[Labels]) -> dict[str, dict[int, int]]:
 class Impact(BalanceStudy[ImpactOptions]):
     name, view = "impact", _VIEW
 
+    def adjusted(self, setup: Setup) -> Setup:
+        return setup.taught_here(adapts=True)
+
     def prepare(self) -> None:
         if self.kind.is_a_fight:
             raise self.refusal("nobody makes a decision in a fight")
@@ -122,7 +127,7 @@ class Impact(BalanceStudy[ImpactOptions]):
         games = self.settle([Work(cells, times, self.cost_of(self.request.bots))], _FEWEST_GAMES)
         first = min(games, rounded(max(games / _PROBE, _FEWEST_GAMES), cells[0].rotation))
         ((_, usual),) = self.variants.tallies([self._base], games)
-        self.note_unfinished(usual)
+        self.warn_of(self._base, usual)
         self._is_cooperative = game_tables.fair_share(usual) == 1
         twins = self._twins(bans, range(first))
         going_on = [
@@ -195,13 +200,20 @@ class Impact(BalanceStudy[ImpactOptions]):
             games, squares = games + before.games, squares + gaps["share", place]
             lost += int(before.shares[place]) - int(after.shares[place])
         level = intervals.jointly(self.confidence, claims)
-        return intervals.paired(lost / WHOLE_WIN / games, squares / WHOLE_WIN**2, games, level)
+        loss = intervals.paired(lost / WHOLE_WIN / games, squares / WHOLE_WIN**2, games, level)
+        befores, afters = (
+            by_member([twin[side] for twin in twins], ban.places, _share) for side in (0, 1)
+        )
+        return panels.widened(loss, panels.gaps(afters, befores), level)
 
     def _row(self, ban: _Ban, twins: Sequence[PairedTally], usual: Sequence[Any]) -> dict[str, Any]:
         total, squares = self._sum(ban, usual), self._sum(ban, usual, field="counter_squares")
         counted = self.games * len(ban.places)
         bounds = intervals.bounds_of_a_count(total, squares)
         uses = intervals.mean(total, squares, counted, self.confidence, bounds)
+        row = len(self._base.labels[0].counters) + ban.number
+        each = by_member(usual, ban.places, lambda tally, place: tally.counter_sums[row, place])
+        uses = panels.widened(uses, each, self.confidence, (0, math.inf))
         (yields, bars), sure = self._met(ban, twins), self._loss(ban, twins, len(self._bans))
         games = sum(twins[cell].games for cell in ban.places)
         if not bars:
@@ -222,6 +234,10 @@ class Impact(BalanceStudy[ImpactOptions]):
             "games": games,
             "verdict": verdict,
         }
+
+
+def _share(tally: Any, place: int) -> float:
+    return int(tally.shares[place]) / WHOLE_WIN
 
 
 def is_dead(uses: int, games: int, rows: int, confidence: float) -> bool:

@@ -82,7 +82,7 @@ class Metagame(BalanceStudy[MetagameOptions]):
         cost = self.cost_of(self.request.bots) / _SHARE_OF_THE_ALLOWANCE
         games = self.settle([Work(self.base.cells, len(self.base.cells), cost)], _FEWEST_GAMES)
         ((_, tallies),) = self.variants.tallies([self.base], games)
-        self.note_unfinished(tallies)
+        self.warn_of(self.base, tallies)
         if game_tables.fair_share(tallies) == 1:
             raise self.refusal("all win or lose together")
         names, level = self._names, Level(self.confidence)
@@ -92,6 +92,10 @@ class Metagame(BalanceStudy[MetagameOptions]):
             if first != second:
                 wins[first, second], wins[second, first] = tally.standings[WON]
         edges = (wins - wins.T) / (2 * games)
+        pairs = self.base.rows("table", tallies, level)
+        # Where a panel disagrees, its games tell only as much as fewer would.
+        worth = max(1, round(games / max(row.main[1].widening for row in pairs) ** 2))
+        wins, games = wins * (worth / games), worth
         samples = nash.resampled(wins, wins.T, games, _RESAMPLES, self.request.seed)
         (shares,), mixes = nash.mixes_of(edges[None]), nash.mixes_of(samples)
         low, high = nash.bounds_of(wins, games, self.confidence)
@@ -107,7 +111,6 @@ class Metagame(BalanceStudy[MetagameOptions]):
             for k, name in enumerate(names)
         ]
         errors = samples.std(axis=0)
-        pairs = self.base.rows("table", tallies, level)
         found: dict[str, Rows] = {
             "table": sorted(rows, key=lambda row: -row["win_rate"]),
             "dominated": self._dominated(edges, errors),

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from dicesim.bots.choosing import ready_bots, why_no_search
+from dicesim.bots.roster import default_bot, ready_bots, why_no_look_ahead
 from dicesim.errors import InputError
 from dicesim.files.toml import dotted
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures.rows import Level
 from dicesim.studies.plan import option_values
+from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.claims import FLIPS, HOLDS, UNSURE, Balance, Claim, gap_row
 from dicesim.studies.results.findings import Finding, Rows, columns
 from dicesim.studies.results.view import Shape, View
@@ -62,6 +63,9 @@ class _Trial(NamedTuple):
 class Robustness(BalanceStudy[RobustnessOptions]):
     name, view = "robustness", _VIEW
 
+    def adjusted(self, setup: Setup) -> Setup:
+        return setup.taught_here(adapts=False)
+
     def prepare(self) -> None:
         if self.kind.is_a_fight:
             raise self.refusal("a fight has no fair share to judge by. Try sensitivity")
@@ -95,9 +99,9 @@ class Robustness(BalanceStudy[RobustnessOptions]):
                 raise InputError("the bots are the entrants here, so there are no rivals to try.")
             return []
         ready = ready_bots(self.game) if self.game.decisions else []
-        beginners = [_SLOPPY] if "greedy" in ready else []
+        beginners = [_SLOPPY] if ready and default_bot(self.game) != "random" else []
         usual = [*ready[1:], *beginners, _SEARCH] if ready else []
-        if not given and (why := why_no_search(self.game)):
+        if not given and (why := why_no_look_ahead(self.game)):
             usual.remove(_SEARCH)
             self._skipped.append({"trial": f"bots={_SEARCH}", "reason": why})
             self.notes.append(why)
@@ -150,7 +154,7 @@ class Robustness(BalanceStudy[RobustnessOptions]):
         ]
         games = self.settle(work, _FEWEST_GAMES)
         usual = self.usual = self.usual or self._play(self.base, games)
-        self.note_unfinished(usual.tallies)
+        self.warn_of(self.base, usual.tallies)
         claims = [c for c in usual.claims(self.confidence) if not c.is_echo][:_MOST_FINDINGS]
         level = intervals.jointly(self.confidence, max(1, len(claims) * len(self._trials)))
         every = Rows()

@@ -9,6 +9,7 @@ from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.knobs import Knob, picked
+from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.claims import names_of
 from dicesim.studies.results.differences import Differences
 from dicesim.studies.results.findings import Finding, Rows, columns
@@ -95,6 +96,9 @@ class _Effect(NamedTuple):
 class Sensitivity(BalanceStudy[SensitivityOptions]):
     name, view = "sensitivity", _VIEW
 
+    def adjusted(self, setup: Setup) -> Setup:
+        return setup.taught_here(adapts=False)
+
     def prepare(self) -> None:
         knobs = self.knobs()
         only = self.asked["only"] = option_values.names_from(self.options.only, "only")
@@ -120,7 +124,7 @@ class Sensitivity(BalanceStudy[SensitivityOptions]):
         work = Work(self.base.cells, times, self.cost_of(self.request.bots))
         games, everyone = self.settle([work], _FEWEST_GAMES), range(len(self._changes))
         twins = self._twins(everyone, range(games))
-        self.note_unfinished([tally.before for tally in twins[0]])
+        self.warn_of(self.base, [tally.before for tally in twins[0]])
         effects = [self._effects(number, twins[number]) for number in everyone]
         tops = self._measure_again(effects)
         order = sorted(everyone, key=lambda k: _rank(effects[k]), reverse=True)

@@ -98,7 +98,10 @@ def metagame(options: MetagameOptions) -> Findings:
 @option_model
 class SkillOptions(shared.AnyKind, shared.Entrants, shared.Players, shared.Budgeted):
     bots: Bots | None = option(
-        "The ladder, weakest first. Default: up to search:400.", "X,Y", Form.NAMES, default=None
+        "The ladder, weakest first. Default: from random up to search.",
+        "X,Y",
+        Form.NAMES,
+        default=None,
     )
 
 

@@ -1,4 +1,4 @@
-"""The verbs with which a game is begun, looked up and tested."""
+"""The verbs with which a game is begun, looked up, given a bot and tested."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicesim.verbs import shared
-from dicesim.verbs.declaring import option, option_model, verb
-from dicesim.verbs.shared import Count, FilePath
+from dicesim.verbs.declaring import Form, option, option_model, verb
+from dicesim.verbs.shared import Count, FilePath, Names
 
 if TYPE_CHECKING:
+    from dicesim.studies.results.result import Findings
     from dicesim.studies.verify.verification import Verification
+    from dicesim.verbs.shared import Bots
 
 
 @verb(shared.OfAGame, "dicesim.studies.catalogue:rules_text")
@@ -33,6 +35,39 @@ def new(options: NewOptions) -> Path:
 
     >>> new("goblins").name
     'goblins.py'
+    """
+
+
+@option_model
+class TrainOptions(shared.Players, shared.Seating, shared.Budgeted):
+    entrants: Names | None = option(
+        "Who plays. Default: all that the game has.", "A,B", Form.NAMES, default=None
+    )
+    bot: Bots = option(
+        "learned, learned:4, or a written bot whose numbers to tune.",
+        "NAME",
+        Form.NAMES,
+        default="learned",
+    )
+    against: Bots | None = option(
+        "The bot to measure it by. Default: greedy or random; for a written bot, itself.",
+        "NAME",
+        Form.NAMES,
+        default=None,
+    )
+    out: FilePath | None = option(
+        "Save the bot: FILE.npz if it is learned, else FILE.toml.", "FILE", Form.FILE, default=None
+    )
+
+
+@verb(TrainOptions, "dicesim.studies.train.training:Train")
+def train(options: TrainOptions) -> Findings:
+    """Learn a bot by self-play, or tune a written bot's numbers.
+
+    `games` measures each stage of the learning, or each set of numbers that is tried.
+
+    >>> train("dice-forge", bot="points", games=2).table["parameter"][0]
+    'gold'
     """
 
 

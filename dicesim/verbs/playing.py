@@ -33,7 +33,7 @@ class SimulateOptions(shared.Players, MatchupsOptions):
 
 @verb(SimulateOptions, "dicesim.studies.sweep:Simulate")
 def simulate(options: SimulateOptions) -> Result:
-    """Play one table: who wins how often.
+    """Play one line-up: who wins how often.
 
     >>> result = simulate("dice-wars", entrants=["control", "aggro"], games=1000)
     >>> result.table[["entrant", "games"]].values.tolist()

@@ -37,10 +37,10 @@ class OfAGame:
 @option_model
 class Entrants:
     entrants: Names | None = option(
-        "Who plays. Default: all that are in the box.", "A,B", Form.NAMES, default=None
+        "Who plays. Default: all that the game has.", "A,B", Form.NAMES, default=None
     )
     bots: Bots | None = option(
-        "One for all, or one for each entrant: greedy, search:500 or FILE.py:FUNCTION.",
+        "One for all, or one for each entrant: greedy, learned, search:500 or FILE.py:FUNCTION.",
         "X[,Y]",
         Form.NAMES,
         default=None,

@@ -12,6 +12,7 @@ import dicesim
 from benchmarks.local_cluster import LocalCluster
 from dicesim.engine.play import cluster as crew
 from dicesim.engine.play.tally import Tally
+from tests.bots import toys
 from tests.kit.race import race
 
 pytestmark = pytest.mark.slow
@@ -68,6 +69,12 @@ def test_the_table_equals_the_local_one_to_the_byte_with_no_shared_files(
 ):
     remote = cli(f"{study} --format csv --scheduler {shared.address}")
     assert (remote.status, remote.out) == (0, cli(f"{study} --format csv").out)
+
+
+def test_a_learned_bot_is_trained_here_and_plays_there(shared):
+    options = {"bots": "learned:0.02,search:8", "games": 200, "set": {"toy": toys.RACE}}
+    remote = dicesim.simulate(toys.GAME, scheduler=shared.address, **options)
+    assert remote.to_json() == dicesim.simulate(toys.GAME, **options).to_json()
 
 
 def test_kept_games_and_stored_results_are_the_same_too(cli, write, shared):

@@ -118,7 +118,7 @@ def _experiment(
         for key in schema.options_in_files(each.model)
     }
     document = schema.checked(written, verb, others)
-    game, own = find_game(_code_beside(file, document.game)), schema.options_in_files(verb.model)
+    game, own = find_game(_file_beside(file, document.game)), schema.options_in_files(verb.model)
     tried = [change for change in tried if _reaches(change, game)]
     given = {key: _beside(file, own[key].form, v, key) for key, v in written.items() if key in own}
     given |= {"game": game, "rules": _layers(file, written, game, tried), "set": None}
@@ -175,7 +175,7 @@ def _beside(file: str, form: Form, value: Any, key: str) -> Any:
     if form is not Form.NAMES:
         return value
     names = names_from(value, key) or []
-    return [beside(file, name) if is_file(name) else _code_beside(file, name) for name in names]
+    return [_file_beside(file, name) for name in names]
 
 
 def _sides(file: str, document: schema.Document, written: Mapping[str, Any]) -> dict[str, Any]:
@@ -213,7 +213,7 @@ def _layers(
     return Layers([*below, *(Changes(layer.values, file) for layer in own), *tried])
 
 
-def _code_beside(file: str, name: str) -> str:
-    """A game's file, or a bot's as in bots.py:careful, as seen from the working folder."""
-    code = file_in(name)
-    return beside(file, code) + name.removeprefix(code) if code else name
+def _file_beside(file: str, name: str) -> str:
+    """A name that may hold a file, as bots.py:careful does, as seen from the working folder."""
+    code = name if is_file(name) and not file_in(name) else file_in(name)
+    return name.replace(code, beside(file, code), 1) if code else name

@@ -14,6 +14,7 @@ from typing import Any
 import filelock
 import numpy as np
 
+from dicesim.engine.play.tally import PanelTally, members_of
 from dicesim.errors import NotWritten
 from dicesim.files.outputs import CHECKPOINTS
 from dicesim.files.writing import explained, write_bytes
@@ -114,7 +115,7 @@ def _sparse(part: Any) -> Any:
     if isinstance(part, Counter):
         return list(part.items())
     if isinstance(part, tuple):
-        return list(map(_sparse, part))
+        return list(map(_sparse, members_of(part) or part))
     places = np.flatnonzero(part)
     return [places.tolist(), part.flat[places].tolist()]
 
@@ -122,6 +123,8 @@ def _sparse(part: Any) -> Any:
 def _like(blank: Any, data: Any) -> Any:
     if isinstance(blank, Counter):
         return Counter({tuple(address): count for address, count in data})
+    if members := members_of(blank):
+        return PanelTally.of(list(map(_like, members, data)))
     if isinstance(blank, tuple):
         return type(blank)(*map(_like, blank, data))
     part = np.zeros_like(blank)

@@ -1,14 +1,14 @@
 """Tallies as plain data, as `run.json` and checkpoints hold them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from dicesim.engine.backend.int64 import signed
 from dicesim.engine.fights.fight_loop import FightTally
 from dicesim.engine.game.outcome import DREW, STILL_IN, WON
-from dicesim.engine.play.tally import Counts, Tally
+from dicesim.engine.play.tally import Counts, PanelTally, Tally, members_of
 from dicesim.studies.figures.fight_tables import ExactOdds
 from dicesim.studies.plan.cells import Labels
 
@@ -22,6 +22,7 @@ def data_of(tally: Tally | FightTally | ExactOdds) -> dict[str, Any]:
     head = {"games": tally.games, "digest": f"{tally.digest % 2**64:016x}"}
     if isinstance(tally, FightTally):
         return head | {"outcomes": tally.counts.tolist()}
+    members = [data_of(own) for own in members_of(tally) if own.games]
     return head | {
         "drawn": tally.drawn,
         "unfinished": tally.unfinished,
@@ -34,6 +35,7 @@ def data_of(tally: Tally | FightTally | ExactOdds) -> dict[str, Any]:
         "scores": list(map(_sparse, tally.scores)) if tally.scores.size else [],
         "counter_sums": tally.counter_sums.tolist(),
         "counter_squares": tally.counter_squares.tolist(),
+        **({"members": members} if members else {}),
     }
 
 
@@ -69,6 +71,11 @@ def tally_from(data: Mapping[str, Any], labels: Labels) -> Tally | FightTally | 
         counter_sums=_array(data["counter_sums"], counters, seats),
         counter_squares=_array(data["counter_squares"], counters, seats),
     )
+    if "members" in data:
+        whole = PanelTally.of([cast(Tally, tally_from(own, labels)) for own in data["members"]])
+        if not all(map(np.array_equal, whole, tally)):
+            raise ValueError("a cell's members do not add up to it")
+        tally = whole
     return _checked(tally, data["games"], tally.sides, tally.lengths, tally.endings)
 
 

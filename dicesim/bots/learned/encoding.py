@@ -13,11 +13,10 @@ from dicesim.bots.learned.network import FIRST_INPUT, MAX_ROWS
 from dicesim.bots.learned.pilot import Pilot, Seen, is_a_bit_set, is_rerolled
 from dicesim.engine.kernel.records import Layout, dtype_of
 
-KN={"dice":1,"coarse":1,"hot":64}
 INPUT = dtype_of(inputs.Input)
 
-_ONE_HOT_UP_TO = 64  # values
-_BUCKETS, _COARSE_BUCKETS = 24, 6
+_ONE_HOT_UP_TO = 16  # values
+_BUCKETS, _COARSE_BUCKETS = 8, 6
 _SHORT = 8  # The places of a longer pile, or of a longer secret row, are not told apart.
 _NO_USUAL = -(2**62)
 # Where a game has too many inputs, the last of these go first.
@@ -48,12 +47,14 @@ def inputs_for(position: Layout, pilot: Pilot, most_seats: int) -> tuple[Any, bo
 
     With no `most_seats`, the position is already as the mover sees it.
     """
-    fields, choices, sees_secrets = fields_of(position), [], False
+    fields, choices, sees_secrets = fields_of(position), list[_Choice](), False
     by_seat = pilot.rows_by_seat(fields, most_seats) if most_seats else {}
     for whole in fields:
         axis = next((k for k, each in enumerate(whole.axes) if each.row in by_seat), None)
         room, is_sure = by_seat[whole.axes[axis].row] if axis is not None else (0, True)
-        field = whole if axis is None or whole.axes[axis].length == room else whole.split(axis, room)
+        field = (
+            whole if axis is None or whole.axes[axis].length == room else whole.split(axis, room)
+        )
         seen = pilot.seen(field)
         first_seat = pilot.first_seat_in(seen) if most_seats and field.kind.kind == "i" else None
         choices += _choices(field, seen, axis, first_seat, pilot.seats)
@@ -90,10 +91,11 @@ def words_read_by(given: Any) -> list[int]:
 def _has_no_places(field: Field, seen: Seen, seat_axis: int | None) -> bool:
     """Whether only its content counts, as with a deck."""
     long = [axis for k, axis in enumerate(field.axes) if k != seat_axis and axis.length > _SHORT]
-    if is_rerolled(field, seen) and KN["dice"]: return True
     is_dealt = bool((seen.before != seen.dealt).any())
     is_shuffled = is_dealt and any(axis.is_a_pile for axis in field.axes)
-    return is_shuffled or any(axis.is_a_pile or is_dealt for axis in long)
+    return (
+        is_shuffled or is_rerolled(field, seen) or any(axis.is_a_pile or is_dealt for axis in long)
+    )
 
 
 def _is_secret(field: Field, seen: Seen, seat_axis: int | None) -> bool:
@@ -120,13 +122,19 @@ def _choices(
     is_pooled = bool(places) and not is_constant and field.kind.kind != "b" and field.is_a_row
     if is_pooled and _can_be_a_bag(field, values, seat_axis) and scales[0].kind == NUMBER:
         yield _Choice(_NEEDED, field, _scale_of_a_bag(values, seen), seat_axis, is_shared=False)
-    elif places and not is_constant and (not field.is_a_row or _has_no_places(field, seen, seat_axis)):
+    elif (
+        places
+        and not is_constant
+        and (not field.is_a_row or _has_no_places(field, seen, seat_axis))
+    ):
         yield _Choice(_NEEDED, field, scales[0], seat_axis, is_shared=True)
     if not _has_no_places(field, seen, seat_axis):
         is_also_shared = bool(places) and not field.is_a_row
         for number, scale in enumerate(scales):
             need = _HELPFUL if number or is_also_shared else _NEEDED
-            yield _Choice(_NEVER_SEEN_TO_CHANGE if is_constant else need, field, scale, seat_axis, False)
+            yield _Choice(
+                _NEVER_SEEN_TO_CHANGE if is_constant else need, field, scale, seat_axis, False
+            )
 
 
 def _scales_of_a_number(values: Numbers, field: Field) -> list[_Scale]:
@@ -144,8 +152,8 @@ def _scales_of_a_number(values: Numbers, field: Field) -> list[_Scale]:
         below, above = -((low - usual) // step), -((usual - high) // step)
         return _Scale(NUMBER, below + above + 2, usual - below * step, step, usual, slope)
 
-    is_small = span < KN["hot"] and field.kind.kind == "i"
-    fine = scale(1 if is_small else max(1, span // KN["buckets"]), slope)
+    is_small = span < _ONE_HOT_UP_TO and field.kind.kind == "i"
+    fine = scale(1 if is_small else max(1, span // _BUCKETS), slope)
     return [fine, scale(span // _COARSE_BUCKETS, 0.0)] if span >= 3 * _COARSE_BUCKETS else [fine]
 
 
@@ -153,7 +161,9 @@ def _can_be_a_bag(field: Field, values: Numbers, seat_axis: int | None) -> bool:
     *outer, last = field.axes
     is_plain = field.kind.kind == "i" and seat_axis != len(outer)
     has_own_length = last.is_a_pile or not any(axis.is_a_pile for axis in outer)
-    return is_plain and has_own_length and int(values.max()) - int(values.min()) < inputs.MAX_ITEMS - 8
+    return (
+        is_plain and has_own_length and int(values.max()) - int(values.min()) < inputs.MAX_ITEMS - 8
+    )
 
 
 def _scale_of_a_bag(values: Numbers, seen: Seen) -> _Scale:

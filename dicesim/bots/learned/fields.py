@@ -77,7 +77,9 @@ def _within(whole: Field) -> Iterator[Field]:
     elif kind.names == PILE_FIELDS:
         assert kind.fields is not None
         items, offset = kind.fields[PILE_FIELDS[1]][:2]
-        yield dataclasses.replace(whole, path=f"len({whole.path})", kind=np.dtype(np.int64), is_a_row=False)
+        yield dataclasses.replace(
+            whole, path=f"len({whole.path})", kind=np.dtype(np.int64), is_a_row=False
+        )
         yield from _within(_items_of(whole, items, whole.offsets + offset, is_a_pile=True))
     elif kind.fields:
         for name, (own, offset, *_) in kind.fields.items():
@@ -93,5 +95,5 @@ def _items_of(whole: Field, row: Layout, starts: Numbers, *, is_a_pile: bool = F
     guards = (whole.offsets if is_a_pile else whole.guards)[..., None]
     slots = places if is_a_pile else whole.slots[..., None]
     axis = Axis(f"{whole.path}:{len(whole.axes)}", len(places), is_a_pile)
-    spread = (np.broadcast_to(each, offsets.shape) for each in (guards, slots))
-    return Field(whole.path, item, (*whole.axes, axis), offsets, *spread, is_a_row=True)
+    guards, slots = (np.broadcast_to(each, offsets.shape) for each in (guards, slots))
+    return Field(whole.path, item, (*whole.axes, axis), offsets, guards, slots, is_a_row=True)

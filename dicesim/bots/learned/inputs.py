@@ -13,7 +13,9 @@ NUMBER, BITS, SEAT, BAG = range(4)
 NONE = -1
 FRACTION = 0  # as an input's size. It is read in 256ths.
 FINENESS = 256
-COPIES = 6  # A bag has a row for each of the first copies of an item, and one of these for the rest.
+COPIES = (
+    6  # A bag has a row for each of the first copies of an item, and one of these for the rest.
+)
 LARGEST = 2**40  # Numbers are cut to this.
 
 MAX_BYTES = 65_536  # of a position
@@ -143,7 +145,11 @@ def _light_value(
         _light_number(lit, given, row, min(max(value, -LARGEST), LARGEST), sign)
     elif given.kind == SEAT:
         is_a_seat = given.least <= value < given.least + seats
-        light(lit, row + (seats_after(value - given.least, mover, seats) if is_a_seat else seats), sign)
+        light(
+            lit,
+            row + (seats_after(value - given.least, mover, seats) if is_a_seat else seats),
+            sign,
+        )
     else:
         members = value ^ given.usual
         while members and lowest(members) < given.row_count:

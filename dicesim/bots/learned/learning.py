@@ -1,5 +1,6 @@
 """TD(lambda): once a game is over, each of its afterstates is moved towards what followed it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,27 +11,24 @@ from dicesim.bots.learned.inputs import Lit, seats_after
 from dicesim.bots.learned.network import Panel
 from dicesim.bots.learned.trail import AMOUNT, ENTRIES, STEPS, Episode, Step
 from dicesim.engine.backend.decorators import kernel, subroutine
-from dicesim.engine.backend.lanes import ROW, Lanes, all_of, dot, load, over_root, plus_scaled, store, times
+from dicesim.engine.backend.lanes import ROW, Lanes, all_of, dot, load, plus_scaled, store, times
 from dicesim.engine.backend.memory import copy
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.kernel.records import dtype_of
 from dicesim.engine.kernel.streams import Stream, below, mix
-import math
 
 FRESH_ROWS = 1_024
 MARKS = 1 << 16
 
-_NEWEST, _TINY = 0.001, 1e-8
+_TRACE = 0.4  # lambda
+_OUTPUT_RATE = 0.02  # of the first layer's. Outputs that learn fast make the hidden units alike.
+_MOST_BOOST = 4.0  # of a rare row's rate
+_REPLAY = 0.7  # the effort for learning, against that for playing
 
 PUPIL = np.dtype(
     [
         ("fresh", ROW, FRESH_ROWS),  # random, for the weights of a row that is first met
-        ("squares", ROW, net.MAX_ROWS),  # the mean square of each weight's gradient
         ("rate", np.float64),
-        ("trace", np.float64),  # lambda
-        ("out_rate", np.float64),
-        ("boost", np.float64),
-        ("replay", np.float64),
         ("effort", np.int64),
         ("wins", np.float64, MAX_SEATS),  # what the step under way has led to, by seat
         ("total", np.float64),
@@ -45,7 +43,9 @@ Pupil = Any
 
 
 @subroutine
-def note(pupil: Pupil, panel: Panel, lit: Lit, mover: int, in_hand: float, is_a_trial: bool) -> None:
+def note(
+    pupil: Pupil, panel: Panel, lit: Lit, mover: int, in_hand: float, is_a_trial: bool
+) -> None:
     mark = 0
     for k in range(lit.count):
         row = lit.rows[k]
@@ -66,7 +66,7 @@ def learn(pupil: Pupil, panel: Panel, luck: Stream, is_over: bool, played: int) 
     number = trail.episodes - 1
     while True:
         _learn_episode(pupil, panel, trails.episode_at(trail, number))
-        if pupil.effort >= pupil.replay * played:
+        if pupil.effort >= _REPLAY * played:
             return
         number = trail.oldest + below(luck, trail.episodes - trail.oldest)
 
@@ -98,15 +98,15 @@ def _learn_step(pupil: Pupil, panel: Panel, step: Step, is_known: bool) -> None:
         number = seats_after(seat, step.mover, seats) if panel.settings.aim == net.WIN else 0
         guess = net.as_chance(net.output(panel, 0, active, number))
         error = pupil.wins[seat] - guess if is_known else 0.0
-        pupil.wins[seat] = guess + pupil.trace * error
+        pupil.wins[seat] = guess + _TRACE * error
         blame = _corrected(pupil, panel, net.OUTPUTS + number, active, slopes, blame, 4 * error)
     if panel.settings.aim != net.WIN:
         unit, guess = panel.each[0].unit, net.output(panel, 0, active, net.TO_COME)
         error = (pupil.total - step.in_hand) / unit - guess if is_known else 0.0
-        pupil.total = step.in_hand + unit * (guess + pupil.trace * error)
+        pupil.total = step.in_hand + unit * (guess + _TRACE * error)
         blame = _corrected(pupil, panel, net.OUTPUTS + net.TO_COME, active, slopes, blame, error)
     if is_known:
-        rate = pupil.rate / size if pupil.boost else pupil.rate
+        rate = pupil.rate / size
         _nudge(pupil, panel, net.BIAS, blame, rate)
         for entry in range(step.begin, step.end):
             k = entry & (ENTRIES - 1)
@@ -114,24 +114,24 @@ def _learn_step(pupil: Pupil, panel: Panel, step: Step, is_known: bool) -> None:
 
 
 @kernel
-def _corrected(pupil: Pupil, panel: Panel, row: int, active: Lanes, slopes: Lanes, blame: Lanes, error: float) -> Lanes:
-    """Correct one output's weights, and add its error to the blame of the hidden units."""
+def _corrected(
+    pupil: Pupil, panel: Panel, row: int, active: Lanes, slopes: Lanes, blame: Lanes, error: float
+) -> Lanes:
+    """Correct one output's weights, and add its error to the blame of the hidden units.
+
+    Each step is divided by its gradient's square, so that one rate suits every game.
+    """
     weights = load(panel.weights[row])
     gradient = times(weights, slopes)
-    store(panel.weights[row], plus_scaled(weights, active, error * pupil.rate * pupil.out_rate / (1 + dot(active, active))))
+    store(
+        panel.weights[row],
+        plus_scaled(weights, active, error * pupil.rate * _OUTPUT_RATE / (1 + dot(active, active))),
+    )
     return plus_scaled(blame, gradient, error / (0.1 + dot(gradient, gradient)))
 
 
 @kernel
 def _nudge(pupil: Pupil, panel: Panel, row: int, gradient: Lanes, rate: float) -> None:
-    """RMSprop: each weight's step is measured in the usual size of its own gradient."""
     pupil.uses[row] += 1
-    if pupil.boost:
-        boost = min(pupil.boost, math.sqrt(pupil.uses[0] / pupil.uses[row]))
-        store(panel.weights[row], plus_scaled(load(panel.weights[row]), gradient, rate * boost))
-        return
-    newest = max(1 / pupil.uses[row], _NEWEST)
-    squares = times(load(pupil.squares[row]), all_of(1 - newest))
-    squares = plus_scaled(squares, plus_scaled(all_of(_TINY), times(gradient, gradient), 1.0), newest)
-    store(pupil.squares[row], squares)
-    store(panel.weights[row], plus_scaled(load(panel.weights[row]), over_root(gradient, squares), rate))
+    boost = min(_MOST_BOOST, math.sqrt(pupil.uses[net.BIAS] / pupil.uses[row]))
+    store(panel.weights[row], plus_scaled(load(panel.weights[row]), gradient, rate * boost))

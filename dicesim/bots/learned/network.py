@@ -7,7 +7,16 @@ import numpy as np
 
 from dicesim.bots.learned.inputs import Inputs, Lit
 from dicesim.engine.backend.decorators import kernel
-from dicesim.engine.backend.lanes import ROW, Lanes, all_of, dot, load, plus_scaled, times, where_above
+from dicesim.engine.backend.lanes import (
+    ROW,
+    Lanes,
+    all_of,
+    dot,
+    load,
+    plus_scaled,
+    times,
+    where_above,
+)
 from dicesim.engine.game.contract import MAX_FEATURES
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.kernel.records import Array, Record, array, dtype_of
@@ -16,6 +25,7 @@ from dicesim.engine.kernel.streams import mix
 MEMBERS = 4
 MAX_ROWS = 24_576  # of one member
 MOVE_ROWS = 1_024
+LEAK, LINEAR_LANES = 0.15, 4  # The first hidden units pass on their sums as they are.
 
 # The rows that every network begins with. Seats are counted from the mover, except in OWN_SEAT.
 BIAS = 0
@@ -39,10 +49,6 @@ class Member(Record):
 
 
 class Settings(Record):
-    row_count: int  # of each member
-    members: int
-    relu: bool
-    floor: float
     aim: int
     slowest: int  # the length that a lost race counts as
     patience: int  # moves, after which a game has stalled
@@ -51,13 +57,21 @@ class Settings(Record):
 
 
 _HEAD = [
+    ("members", np.int64),
+    ("row_count", np.int64),  # of each
     ("settings", dtype_of(Settings)),
     ("each", dtype_of(Member), (MEMBERS,)),
     ("inputs", dtype_of(Inputs)),
 ]
 _PADDING = 64 - np.dtype(_HEAD, align=True).itemsize % 64  # A row starts on a cache line.
 PANEL = np.dtype(
-    [*_HEAD, ("padding", np.int8, (_PADDING,)), ("floors", ROW), ("weights", ROW, (MEMBERS * MAX_ROWS,))], align=True
+    [
+        *_HEAD,
+        ("padding", np.int8, (_PADDING,)),
+        ("leaks", ROW),
+        ("weights", ROW, (MEMBERS * MAX_ROWS,)),
+    ],
+    align=True,
 )
 Panel = Any
 
@@ -78,25 +92,18 @@ def summed(panel: Panel, first: int, start: Lanes, lit: Lit) -> Lanes:
 
 
 @kernel
-def activated(panel: Panel, hidden: Lanes) -> Lanes:
-    floors, one = load(panel.floors), all_of(1.0)
-    if panel.settings.relu:
-        return times(hidden, where_above(hidden, all_of(0.0), one, floors))
-    return times(hidden, where_above(hidden, one, one, where_above(hidden, floors, hidden, floors)))
+def slopes(panel: Panel, hidden: Lanes) -> Lanes:
+    return where_above(hidden, all_of(0.0), all_of(1.0), load(panel.leaks))
 
 
 @kernel
-def slopes(panel: Panel, hidden: Lanes) -> Lanes:
-    floors, one = load(panel.floors), all_of(1.0)
-    if panel.settings.relu:
-        return where_above(hidden, all_of(0.0), one, floors)
-    twice = times(hidden, all_of(2.0))
-    return where_above(hidden, one, one, where_above(hidden, floors, twice, floors))
+def activated(panel: Panel, hidden: Lanes) -> Lanes:
+    return times(hidden, slopes(panel, hidden))
 
 
 @kernel
 def output(panel: Panel, first: int, active: Lanes, number: int) -> float:
-    return dot(active, load(panel.weights[first + OUTPUTS + number]))
+    return float(dot(active, load(panel.weights[first + OUTPUTS + number])))
 
 
 @kernel

@@ -19,6 +19,7 @@ class Panel:
     members: Any  # `Member` records
     weights: Any  # by member, row and lane
     games: int = 0  # that each member has learned from, on average
+    stages: int = 0
     effort: int = 0  # of the last stage that each was trained for
     is_learned_out: bool = False  # whether more games would show it nothing new
 
@@ -28,11 +29,11 @@ class Panel:
         whole, weights = allocate(net.PANEL), self.weights[chosen]
         record = np.asarray(whole)
         record["settings"] = self.settings
-        record["settings"]["members"], record["settings"]["row_count"] = weights.shape[:2]
+        record["members"], record["row_count"] = weights.shape[:2]
         record["each"][: len(weights)] = self.members[chosen]
         record["weights"][: weights[..., 0].size] = weights.reshape(-1, weights.shape[-1])
-        record["floors"] = self.settings["floor"]
-        record["floors"][:4] = 1
+        record["leaks"] = net.LEAK
+        record["leaks"][: net.LINEAR_LANES] = 1
         self._fill_in(record["inputs"])
         return whole
 

@@ -38,7 +38,7 @@ class Pilot:
     def seen(self, field: Field) -> Seen:
         lives = [field.is_live(view) for view in self._views]
         values = [field.read(view) * live for view, live in zip(self._views, lives, strict=True)]
-        return Seen(*values, np.concatenate([values[k][lives[k]] for k in (0, 2)]))
+        return Seen._make([*values, np.concatenate([values[k][lives[k]] for k in (0, 2)])])
 
     def rows_by_seat(self, fields: Sequence[Field], most_seats: int) -> dict[str, tuple[int, bool]]:
         """For each such row: the seats that it has room for, and whether that is beyond doubt."""
@@ -83,7 +83,7 @@ class Pilot:
         return None
 
     def _follows_the_mover(self, counts: Numbers, *, strictly: bool = False) -> bool:
-        """Whether counts by sample and seat go by the distance from the mover, more than by seat."""
+        """Whether counts by sample and seat go more by the distance from the mover than by seat."""
         table = np.array([counts[self.movers == seat].sum(0) for seat in range(self.seats)])
         turned = np.array([np.roll(row, -mover) for mover, row in enumerate(table)])
         by_distance, by_seat = (_unevenness(each.sum(0).tolist()) for each in (turned, table))
@@ -113,6 +113,8 @@ def is_rerolled(field: Field, seen: Seen) -> bool:
     """Whether it is a row of dice, some of which are kept while the others are blank."""
     if not field.is_a_row:
         return False
-    before, blanked, following = ((v == BLANK).sum(-1) for v in (seen.before, seen.afterstate, seen.following))
+    before, blanked, following = (
+        (v == BLANK).sum(-1) for v in (seen.before, seen.afterstate, seen.following)
+    )
     is_partly = (blanked > np.maximum(before, following)) & seen.afterstate.any(-1)
     return bool(is_partly.sum() >= _FEWEST_CHANGES)

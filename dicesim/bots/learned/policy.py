@@ -14,16 +14,16 @@ from dicesim.bots.learned.network import Panel
 from dicesim.engine.backend import return_checks
 from dicesim.engine.backend.compiling.fingerprint import fingerprint
 from dicesim.engine.backend.decorators import inlined, kernel
-from dicesim.engine.backend.lanes import ROW, load, store
+from dicesim.engine.backend.int64 import add
+from dicesim.engine.backend.lanes import ROW, Lanes, load, store
 from dicesim.engine.backend.memory import clear, copy
 from dicesim.engine.backend.raw_reads import BLOCK, differing_words, whole_at
-from dicesim.engine.backend.int64 import add
-from dicesim.engine.kernel.bitsets import lowest, without_lowest
 from dicesim.engine.backend.retyping import View, seen_as
 from dicesim.engine.game import adapters
 from dicesim.engine.game.contract import MAX_FEATURES, NOBODY, Packed, Play, State
 from dicesim.engine.game.moves import Moves, move_at
 from dicesim.engine.game.outcome import WON, Outcome, share_of
+from dicesim.engine.kernel.bitsets import lowest, without_lowest
 from dicesim.engine.kernel.records import Layout, dtype_of
 from dicesim.engine.kernel.streams import Stream, below, mix
 from dicesim.engine.play.steps import build_steps, no_effect, no_feature, outcome_of
@@ -45,6 +45,7 @@ class Parts(NamedTuple):
     """The kernels for one game."""
 
     choose: Callable[..., int]
+    appraise: Callable[..., float]
     best_move: Callable[..., int]
     imagine: Callable[..., int]
     look: Callable[..., Any]
@@ -64,7 +65,9 @@ def room_for(game: Play) -> Layout:
     states = [(name, game.state) for name in ("dealt", "after")]
     seen = [(f"{name}_seen", position_of(game)) for name in ("dealt", "after")]
     padded = [
-        field for name, kind in states + seen for field in ((name, kind), (f"{name}_end", np.int8, BLOCK))
+        field
+        for name, kind in states + seen
+        for field in ((name, kind), (f"{name}_end", np.int8, BLOCK))
     ]
     fields = [
         ("effort", np.int64),  # in rows read, or their like
@@ -116,7 +119,9 @@ def _build(game: Play, _: str) -> Parts:
 
     def progress(rules: Packed, moves: Moves, panel: Panel, room: Any) -> float:
         """The score, or the speed, that the afterstate has in hand."""
-        if panel.settings.aim == net.WIN or not judge_afterstate(rules, moves, room, panel.inputs.seats):
+        if panel.settings.aim == net.WIN or not judge_afterstate(
+            rules, moves, room, panel.inputs.seats
+        ):
             return 0.0
         return _in_hand(panel.settings.aim, room.outcome)
 
@@ -140,9 +145,8 @@ def _build(game: Play, _: str) -> Parts:
 
     def add_worth(rules: Packed, moves: Moves, count: int, panel: Panel, room: Any) -> None:
         """Of each candidate, in the position `room.dealt`."""
-        mover, seats, aim = to_move(room.dealt, rules), panel.inputs.seats, panel.settings.aim
-        number = moves.member % panel.settings.members
-        member, first = panel.each[number], number * panel.settings.row_count
+        mover, seats = to_move(room.dealt, rules), panel.inputs.seats
+        first = moves.member % panel.members * panel.row_count
         before = look(room.dealt, rules, mover, room.dealt_seen)
         _light_position(panel, before, moves, mover, room)
         store(room.hidden, net.summed(panel, first, load(panel.weights[first]), room.lit))
@@ -151,23 +155,18 @@ def _build(game: Play, _: str) -> Parts:
             end = imagine(room.dealt, rules, moves, room.candidates[k], room)
             if end == REROLLS and _is_a_repeat(room, state_bytes):
                 room.worth[k] = _NEVER
-                continue
-            if end == OVER and judge_afterstate(rules, moves, room, seats):
-                won, more = share_of(room.outcome, mover), reached(panel, room.outcome) / member.unit
+            elif end == OVER and judge_afterstate(rules, moves, room, seats):
+                room.worth[k] += worth_of_the_end(panel, moves, room.outcome, mover)
             else:
                 room.lit.count = 0
                 after = look(room.after, rules, mover, room.after_seen)
                 light_changes(room.lit, panel.inputs, before, after, mover)
                 light_move(room.dealt, rules, room.candidates[k], end, seats, room)
                 room.effort += 2 * room.lit.count
-                active = net.activated(panel, net.summed(panel, first, load(room.hidden), room.lit))
-                won = more = 0.0
-                if member.win_worth:
-                    won = net.as_chance(net.output(panel, first, active, 0))
-                if aim != net.WIN:
-                    more = net.output(panel, first, active, net.TO_COME)
-                    more += progress(rules, moves, panel, room) / member.unit
-            room.worth[k] += member.win_worth * won + more
+                hidden = net.summed(panel, first, load(room.hidden), room.lit)
+                room.worth[k] += _worth(
+                    panel, moves, hidden, 0, progress(rules, moves, panel, room)
+                )
 
     def best_move(
         state: State, rules: Packed, moves: Moves, luck: Stream, panel: Panel, room: Any, haste: int
@@ -179,6 +178,19 @@ def _build(game: Play, _: str) -> Parts:
             add_worth(rules, moves, count, panel, room)
         return _worth_most(count, luck, room)
 
+    def appraise(
+        state: State, rules: Packed, moves: Moves, move: int, panel: Panel, room: Any, seat: int
+    ) -> float:
+        """What a move is worth to any seat, with the secrets as they are."""
+        end, seats = imagine(state, rules, moves, move, room), panel.inputs.seats
+        if end == OVER and judge_afterstate(rules, moves, room, seats):
+            return worth_of_the_end(panel, moves, room.outcome, seat)
+        first = moves.member % panel.members * panel.row_count
+        light_afterstate(state, rules, moves, move, end, panel, room)
+        hidden = net.summed(panel, first, load(panel.weights[first]), room.lit)
+        away = seats_after(seat, to_move(state, rules), seats)
+        return _worth(panel, moves, hidden, away, progress(rules, moves, panel, room))
+
     def choose(
         state: State, rules: Packed, moves: Moves, luck: Stream, panel: Panel, room: Any
     ) -> int:
@@ -188,7 +200,9 @@ def _build(game: Play, _: str) -> Parts:
 
     for part in (imagine, progress, light_move, add_worth, best_move, choose):
         inlined(part)
-    return Parts(choose, best_move, imagine, look, light_afterstate, progress, judge_afterstate)
+    return Parts(
+        choose, appraise, best_move, imagine, look, light_afterstate, progress, judge_afterstate
+    )
 
 
 def _build_look(game: Play) -> Callable[..., Any]:
@@ -260,6 +274,30 @@ def reached(panel: Panel, outcome: Outcome) -> float:
 
 
 @kernel
+def worth_of_the_end(panel: Panel, moves: Moves, outcome: Outcome, seat: int) -> float:
+    member = panel.each[moves.member % panel.members]
+    return float(member.win_worth * share_of(outcome, seat) + reached(panel, outcome) / member.unit)
+
+
+@kernel
+def _worth(panel: Panel, moves: Moves, hidden: Lanes, away: int, in_hand: float) -> float:
+    """Of an afterstate, to the seat that is so far `away` from the mover."""
+    number, aim = moves.member % panel.members, panel.settings.aim
+    member, first, active = (
+        panel.each[number],
+        number * panel.row_count,
+        net.activated(panel, hidden),
+    )
+    worth = 0.0
+    if member.win_worth:
+        odds = net.output(panel, first, active, away if aim == net.WIN else 0)
+        worth = member.win_worth * net.as_chance(odds)
+    if aim != net.WIN:
+        worth += net.output(panel, first, active, net.TO_COME) + in_hand / member.unit
+    return worth
+
+
+@kernel
 def _nominate(moves: Moves, luck: Stream, room: Any) -> int:
     count = min(moves.count, MAX_CANDIDATES)
     for k in range(count):
@@ -271,7 +309,7 @@ def _nominate(moves: Moves, luck: Stream, room: Any) -> int:
 @kernel
 def _deals(panel: Panel, moves: Moves, count: int, room: Any) -> int:
     deals = _DEALS_FOR_SECRETS if panel.settings.sees_secrets else 1
-    reveals = panel.each[moves.member % panel.settings.members].reveals
+    reveals = panel.each[moves.member % panel.members].reveals
     for k in range(count):
         if reveals[net.move_row(room.candidates[k])]:
             deals = _DEALS_FOR_A_REVEAL

@@ -25,6 +25,7 @@ from dicesim.engine.play.steps import build_steps, endless, no_effect, outcome_o
 
 _SAMPLE_BYTES, _MOST_SAMPLES = 16_000_000, 4_096
 _SECRETS_TESTED = 8  # at one decision in so many
+_TRIALS = 0.1  # the share of the moves that are random
 _LAST_RATE = 0.01  # of a stage's first
 
 
@@ -36,7 +37,6 @@ class Course(Record):
     pause_at: int  # the effort after which it returns
     stage_effort: int  # over which the rate falls
     first_rate: float
-    trials: float  # the share of the moves that are random
     is_a_pilot: bool
     sampled: float  # the share of a pilot's decisions
     samples: int
@@ -81,7 +81,7 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
     assert game.decisions is not None
     setup, apply, max_moves = game.setup, game.decisions.apply, game.decisions.max_moves
     redeal, has_secrets = game.decisions.redeal or no_effect, game.decisions.redeal is not None
-    _, best_move, imagine, look, light_afterstate, progress, judge_afterstate = parts
+    _, _, best_move, imagine, look, light_afterstate, progress, judge_afterstate = parts
     next_decision, judge = build_steps(game)
     never_ends, state_bytes = endless("the game", max_moves), game.state.itemsize
 
@@ -125,7 +125,7 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
         state, moves, luck, room = work.state, work.moves, work.luck, work.room
         if has_secrets and below(luck, _SECRETS_TESTED) == 0:
             test_for_secrets(work, rules, panel, seat)
-        is_a_trial = happens(luck, work.course.trials) or moves.made > panel.settings.patience
+        is_a_trial = happens(luck, _TRIALS) or moves.made > panel.settings.patience
         if is_a_trial:
             move = any_move(state, rules, moves, luck)
         else:
@@ -158,7 +158,9 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
                 elif course.is_a_pilot:
                     move = any_move(state, rules, moves, work.luck)
                     course.decisions += 1
-                    is_sampled = course.samples < len(work.samples) and happens(work.luck, course.sampled)
+                    is_sampled = course.samples < len(work.samples) and happens(
+                        work.luck, course.sampled
+                    )
                 else:
                     move = practise(work, rules, panel, seat)
                 if is_sampled:

@@ -53,7 +53,10 @@ def episode_at(trail: Trail, number: int) -> Episode:
 def is_long(trail: Trail) -> bool:
     """Whether the open episode must be closed."""
     episode = episode_at(trail, trail.episodes)
-    return trail.steps - episode.begin == _LONGEST or trail.entries - episode.first_entry > ENTRIES // 4 - MAX_LIT
+    return (
+        trail.steps - episode.begin == _LONGEST
+        or trail.entries - episode.first_entry > ENTRIES // 4 - MAX_LIT
+    )
 
 
 @kernel

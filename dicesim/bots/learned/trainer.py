@@ -1,102 +1,48 @@
 """Runs the pilot games, and trains the members of a panel for one stage."""
 
 import dataclasses
-import functools
 import hashlib
-import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicesim.bots.learned import encoding, learning, policy, self_play
+from dicesim.bots.learned import encoding, learning, policy
 from dicesim.bots.learned import network as net
+from dicesim.bots.learned.lesson import Lesson, too_large
 from dicesim.bots.learned.panel import Panel
 from dicesim.bots.learned.pilot import Pilot
-from dicesim.engine.backend.compiling.compiler import compile_procedure, wait_for
+from dicesim.engine.backend.compiling.compiler import wait_for
 from dicesim.engine.backend.lanes import LANES
-from dicesim.engine.backend.native import type_of
-from dicesim.engine.game.contract import Play
-from dicesim.engine.kernel.python_proxies import plain
+from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.kernel.records import allocate, bytes_of, dtype_of
-from dicesim.engine.kernel.streams import key_for
 from dicesim.engine.play import faults
-from dicesim.errors import InputError
 
 _FIRST_GAMES, _PILOT_GAMES = 40, 400
-_SLICE = 20_000_000  # of effort, between two looks at Ctrl-C
-_WIN_WORTH = 10.0
-_VISITS = 2_000  # of each afterstate on average, after which a game is learned out
-KNOBS = {"rate": 0.3, "trace": 0.7, "trials": 0.03, "out": 0.1, "fresh": 0.1, "outs": 0.25, "boost": 1, "unit": 1, "relu": 0, "floor": 0, "lin": 1, "replay": 1}
+_SLICE = 10_000_000  # of effort, between two looks at Ctrl-C
+_RATE = 0.15
+_WIN_WORTH = 10.0  # in units of the score or the speed
+_UNIT = 0.3  # of their range in the pilot games
+_FIRST_OUTPUT, _FIRST_LINEAR_OUTPUT, _FIRST_INPUT = 0.25, 0.8, 0.05  # the sizes of the weights
+_VISITS = 10_000  # of each afterstate on average, after which a game is learned out
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """The games that a panel learns from."""
+class _Trained(NamedTuple):
+    """One member, after a stage."""
 
-    title: str
-    game: Play
-    rules: Any  # packed
-    seatings: Any  # rows of the entrants' numbers, by seat
-    bans: Any  # the same rows, as in `Moves`
-    has_scores: bool
-
-    @property
-    def seats(self) -> int:
-        return int(self.seatings.shape[1])
-
-    @functools.cached_property
-    def _loop(self) -> Callable[..., None]:
-        checked = self.game.checked
-        work = type_of(self_play.work_for(self.game), checked=checked)
-        rules = type_of(self.rules, checked=checked, frozen=True)
-        kinds = (work, rules, *map(type_of, (net.PANEL, self.seatings, self.bans)))
-        title = f"the self-play of {self.title}"
-        return compile_procedure(self_play.loop_for(self.game), kinds, title, checked=checked)
-
-    def new_work(self, *purpose: object) -> Any:
-        _ = self._loop  # compiled on this thread, which hears Ctrl-C
-        work = allocate(self_play.work_for(self.game))
-        work["course"]["seed"] = key_for(0, list(map(str, purpose)), "self-play").start
-        work["course"]["stage_effort"] = 1
-        return work
-
-    def play(self, work: Any, panel: Any, until: int) -> None:
-        work["course"]["pause_at"] = until
-        with faults.compiled_faults(lambda: int(work["course"]["index"])):
-            self._loop(work, self.rules, panel, self.seatings, self.bans)
-
-    def explain(self, fault: faults.Fault, work: Any, panel: Any) -> InputError:
-        """Nothing is learned from a game until it is over, so it can be played again."""
-        loop, parts = self_play.loop_for(self.game), vars(self.game) | vars(self.game.decisions)
-
-        def play_plainly(_: range) -> None:
-            work["course"]["pause_at"] = self_play.effort_of(plain(work)) + 1
-            with faults.plain_faults(lambda: fault.index, parts):
-                rest = map(plain, (panel, self.seatings, self.bans))
-                loop(plain(work), plain(self.rules, frozen=True), *rest)
-
-        cause = faults.traced(fault, play_plainly, loop).cause
-        return InputError(f"{cause}\nThis was in a game from which the learned bot learns.")
+    member: Any
+    weights: Any
+    games: int
+    is_learned_out: bool
 
 
 def untrained(lesson: Lesson) -> Panel:
     """With the inputs and the aim that the pilot games suggest."""
-    game, work, nobody = lesson.game, lesson.new_work("pilot"), allocate(net.PANEL)
+    game, work = lesson.game, _pilot_games(lesson)
     assert game.decisions is not None
     course = work["course"]
-    course["is_a_pilot"] = True
-    try:
-        lesson.play(work, nobody, _FIRST_GAMES)
-        expected = max(1, int(course["decisions"])) * _PILOT_GAMES / _FIRST_GAMES
-        course["sampled"] = min(1.0, len(work["samples"]) / expected)
-        while course["games"] < _FIRST_GAMES + _PILOT_GAMES:
-            lesson.play(work, nobody, int(work["room"]["effort"]) + _FIRST_GAMES)
-    except faults.Fault as fault:
-        raise lesson.explain(fault, work, nobody) from None
     pilot = Pilot(np.asarray(work["samples"])[: max(1, course["samples"])], lesson.seats)
     most_seats = 0 if game.decisions.observe else game.most_seats
     inputs, sees_secrets = encoding.inputs_for(policy.position_of(game), pilot, most_seats)
@@ -111,26 +57,36 @@ def untrained(lesson: Lesson) -> Panel:
     settings["knows_own_seat"] = lesson.seats > len(set(pilot.openers))
     members = np.zeros(net.MEMBERS, dtype_of(net.Member))
     spread = (course["highest_score"] - course["lowest_score"]) / lesson.seats
-    members["unit"] = max(1, spread if has_scores else course["longest"] / 2) * KNOBS["unit"]
+    members["unit"] = _UNIT * max(1, spread if has_scores else course["longest"] / 2)
     members["win_worth"] = _win_worth(settings, course)
-    weights = np.zeros((net.MEMBERS, encoding.row_count_of(inputs, lesson.seats), LANES), "f4")
-    for number, own in enumerate(weights):
-        own[: net.OWN_SEAT] = KNOBS["outs"] * _random_rows(net.OWN_SEAT, "first", number)
-        for k in range(8):
-            own[net.OUTPUTS + k, :4] = 0
-            own[net.OUTPUTS + k, k % 4] = KNOBS["lin"]
-    settings["relu"], settings["floor"] = KNOBS["relu"], KNOBS["floor"]
+    weights = _first_weights(encoding.row_count_of(inputs, lesson.seats))
     return Panel(settings, lesson.seats, inputs, members, weights)
 
 
-def too_large(title: str, game: Play) -> InputError:
-    assert game.decisions is not None
-    if game.decisions.observe:
-        return InputError(f"the observe of {title} gives too many numbers to learn from. Give fewer.")
-    return InputError(
-        f"the state of {title} is too large for the learned bot. Give the Game an observe, "
-        "which sums up a position in up to a few hundred numbers."
-    )
+def _pilot_games(lesson: Lesson) -> Any:
+    work, nobody = lesson.new_work("pilot"), allocate(net.PANEL)
+    course = work["course"]
+    course["is_a_pilot"] = True
+    try:
+        lesson.play(work, nobody, _FIRST_GAMES)
+        expected = max(1, int(course["decisions"])) * _PILOT_GAMES / int(course["games"])
+        course["sampled"] = min(1.0, len(work["samples"]) / expected)
+        while course["games"] < _FIRST_GAMES + _PILOT_GAMES:
+            lesson.play(work, nobody, int(work["room"]["effort"]) + _FIRST_GAMES)
+    except faults.Fault as fault:
+        raise lesson.explain(fault, work, nobody) from None
+    return work
+
+
+def _first_weights(rows: int) -> Any:
+    """Each output starts with one linear unit of its own."""
+    weights = np.zeros((net.MEMBERS, rows, LANES), np.float32)
+    for number, own in enumerate(weights):
+        own[: net.OWN_SEAT] = _FIRST_OUTPUT * _random_rows(net.OWN_SEAT, "first", number)
+        for seat in range(MAX_SEATS):
+            own[net.OUTPUTS + seat, : net.LINEAR_LANES] = 0
+            own[net.OUTPUTS + seat, seat % net.LINEAR_LANES] = _FIRST_LINEAR_OUTPUT
+    return weights
 
 
 def _win_worth(settings: Any, course: Any) -> float:
@@ -156,55 +112,51 @@ def trained(
     """After one more stage, in which the rate falls from `pace` times the usual to nearly 0."""
     is_called_off = threading.Event()
 
-    def train(number: int, work: Any) -> tuple[Any, Any, Any]:
-        record, course = panel.packed(number), work["course"]
-        _prepare(work, panel, number, effort, pace)
+    def train(number: int) -> _Trained:
+        work, record = _work_for(lesson, panel, number, effort, pace), panel.packed(number)
         for done in range(0, effort, _SLICE):
             if is_called_off.is_set():
                 break
             try:
                 lesson.play(work, record, min(done + _SLICE, effort))
             except faults.Fault as fault:
-                return fault, work, record
+                raise lesson.explain(fault, work, record) from None
             advance(min(_SLICE, effort - done))
-        record["each"][0]["win_worth"] = _win_worth(panel.settings, course)
-        return None, work, record
+        learned, course = np.asarray(record), work["course"]
+        member, weights = learned["each"][:1].copy(), learned["weights"][: panel.weights.shape[1]]
+        member["win_worth"] = _win_worth(panel.settings, course)
+        return _Trained(member, weights.copy(), int(course["index"]), _is_learned_out(work))
 
+    lesson.prepare()
     with ThreadPoolExecutor(threads, thread_name_prefix="dicesim") as pool:
         try:
-            numbers = range(len(panel.members))
-            works = [lesson.new_work(number, panel.games) for number in numbers]
-            records = []
-            for future in [pool.submit(train, *each) for each in enumerate(works)]:
-                fault, work, record = wait_for(future)
-                if fault:
-                    is_called_off.set()
-                    raise lesson.explain(fault, work, record)
-                records.append(record)
+            futures = [pool.submit(train, number) for number in range(len(panel.members))]
+            each = list(map(wait_for, futures))
         finally:
             is_called_off.set()
-    members = np.array([record["each"][0] for record in records], panel.members.dtype)
-    weights = np.array([record["weights"][: panel.weights.shape[1]] for record in records])
     return dataclasses.replace(
         panel,
-        members=members,
-        weights=weights,
-        games=panel.games + sum(int(work["course"]["index"]) for work in works) // len(works),
+        members=np.concatenate([one.member for one in each], dtype=panel.members.dtype),
+        weights=np.array([one.weights for one in each]),
+        games=panel.games + sum(one.games for one in each) // len(each),
+        stages=panel.stages + 1,
         effort=effort,
-        is_learned_out=all(map(_is_learned_out, works)),
+        is_learned_out=panel.stages > 0 and all(one.is_learned_out for one in each),
     )
 
 
-def _prepare(work: Any, panel: Panel, number: int, effort: int, pace: float) -> None:
+def _work_for(lesson: Lesson, panel: Panel, number: int, effort: int, pace: float) -> Any:
+    """Its dice do not depend on the rules, so that two variants learn from the same."""
+    work = lesson.new_work(number, panel.stages)
     course, pupil = work["course"], work["pupil"]
-    course["stage_effort"], course["first_rate"] = effort, pace * KNOBS["rate"]
-    course["trials"], pupil["trace"], pupil["out_rate"] = KNOBS["trials"], KNOBS["trace"], KNOBS["out"]
-    pupil["replay"] = KNOBS["replay"]
-    pupil["boost"] = KNOBS["boost"]
-    pupil["fresh"] = KNOBS["fresh"] * _random_rows(learning.FRESH_ROWS, "fresh", number)
+    course["stage_effort"], course["first_rate"] = effort, pace * _RATE
+    pupil["fresh"] = _FIRST_INPUT * _random_rows(learning.FRESH_ROWS, "fresh", number)
     pupil["is_met"][: panel.weights.shape[1]] = panel.weights[number].any(axis=1)
+    return work
 
 
 def _is_learned_out(work: Any) -> bool:
     different = int(bytes_of(work["pupil"]["marks"]).sum())
-    return bool(different < learning.MARKS // 4 and work["pupil"]["trail"]["steps"] >= _VISITS * different)
+    return bool(
+        different < learning.MARKS // 4 and work["pupil"]["trail"]["steps"] >= _VISITS * different
+    )

@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numba
@@ -27,6 +27,7 @@ from dicesim.engine.kernel.records import (
     array,
     bytes_of,
     dtype_of,
+    trimmed,
 )
 from dicesim.engine.kernel.streams import Stream
 from dicesim.engine.replay.narration import listening
@@ -36,27 +37,58 @@ Choice = Callable[[State, Packed, Moves, Stream], int]
 _last = threading.local()
 
 
+@dataclass(frozen=True)
+class Later:
+    """A table that is slow to make. It is made when it is first played with."""
+
+    key: str  # a hash of all that goes into it
+    dtype: Layout = field(compare=False)
+    make: Callable[[], Any] = field(compare=False)
+
+
+@functools.lru_cache(maxsize=12)
+def _made(table: Later) -> Any:
+    return table.make()
+
+
 @dataclass(frozen=True, eq=False)
 class Mind:
     name: str
     choose: Callable[..., int]  # of the state, the rules, the moves, luck, the table and the room
-    table: Any  # a record that threads share
+    table: Any  # a record that threads share, or a `Later`
     room: Layout  # of the record that each thread has to itself
     checked: bool = False  # whether the designer's code in it is
     is_slow: bool = False  # too slow to be played as plain Python, even in a replay
+    members: int = 1  # of a panel, who take the games in turn
+    notes: tuple[str, ...] = ()
+
+    def record(self) -> Any:
+        """The table. It must be kept for as long as its address is used."""
+        return _made(self.table) if isinstance(self.table, Later) else self.table
+
+    def digest(self) -> str:
+        """Of the table."""
+        return self.table.key if isinstance(self.table, Later) else Portable(self.table).digest()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rest = (self.room, self.checked, self.is_slow)
-        return Mind, (self.name, Copier().copy(self.choose), Portable(self.table), *rest)
+        rest = (self.room, self.checked, self.is_slow, self.members)
+        return Mind, (self.name, Copier().copy(self.choose), Portable(self.record()), *rest)
 
 
 def table_around(inner: Mind, **numbers: float) -> Any:
-    """The table of a mind that calls another: some numbers, and the other's table as `inner`."""
+    """The table of a mind that calls another: the other's table as `inner`, and some numbers."""
     kinds = [(name, type(number)) for name, number in numbers.items()]
-    table = allocate(np.dtype([*kinds, ("inner", inner.table.dtype)], align=True))
-    for name, value in {**numbers, "inner": inner.table}.items():
-        table[name] = value
-    return table
+    layout = np.dtype([("inner", inner.table.dtype), *kinds], align=True)
+
+    def make() -> Any:
+        table = allocate(layout, trimmed(inner.record()))
+        for name, number in numbers.items():
+            table[name] = number
+        return table
+
+    if isinstance(inner.table, Later):
+        return Later(f"{inner.table.key} {numbers}", layout, make)
+    return make()
 
 
 class _Call(Record):
@@ -100,16 +132,16 @@ class CompiledMind:
         self._dispatcher = compile_kernel(entry, signature, title, checked=mind.checked)
         self._code = address_of_code(self._dispatcher)
 
-    def seat(self, call: _Call, room: Any) -> None:
-        """Fill in a call. The room must be kept for as long as that is used."""
-        call.code, call.table, call.room = self._code, address_of(self.mind.table), address_of(room)
+    def seat(self, call: _Call, table: Any, room: Any) -> None:
+        """Fill in a call. The table and the room must be kept for as long as that is used."""
+        call.code, call.table, call.room = self._code, address_of(table), address_of(room)
 
     def from_python(self) -> Choice:
         call, room = allocate(dtype_of(_Call)), allocate(self.mind.room)
-        compiled = entry_point(self._dispatcher)
-        self.seat(call, room)
+        compiled, table = entry_point(self._dispatcher), self.mind.record()
 
         def choose(state: State, rules: Packed, moves: Moves, luck: Stream) -> int:
+            self.seat(call, table, room)
             before = bytes_of(memory_of(luck)).copy()
             try:
                 return int(compiled(*map(memory_of, (state, rules, moves, luck)), call))
@@ -133,7 +165,7 @@ def rooms_for(minds: dict[int, Mind]) -> dict[int, Any]:
 
 
 def as_python(mind: Mind, room: Any = None) -> Choice:
-    own = plain(mind.table, frozen=True), plain(allocate(mind.room) if room is None else room)
+    own = plain(mind.record(), frozen=True), plain(allocate(mind.room) if room is None else room)
 
     def choose(state: State, rules: Packed, moves: Moves, luck: Stream) -> int:
         with listening(None):  # What a bot imagines is no part of the story.

@@ -10,13 +10,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core.cgutils import get_or_insert_function
 
 from dicesim.engine.backend.decorators import typed_primitive
 from dicesim.engine.kernel.python_proxies import memory_of
 
-import os
-LANES = int(os.environ.get("LANES", 64))
+LANES = 64
 ROW = np.dtype((np.float32, (LANES,)))  # lanes as a record holds them
 Lanes = Any
 
@@ -86,17 +84,6 @@ def _emit_times(builder: Any, first: Any, second: Any) -> Any:
 @_giving(_LANES, _emit_times)
 def times(first: Lanes, second: Lanes) -> Lanes:
     return first * second
-
-
-def _emit_over_root(builder: Any, lanes: Any, squares: Any) -> Any:
-    shape = ir.FunctionType(_VECTOR, [_VECTOR])
-    root = get_or_insert_function(builder.module, shape, f"llvm.sqrt.v{LANES}f32")
-    return builder.fdiv(lanes, builder.call(root, [squares]))
-
-
-@_giving(_LANES, _emit_over_root)
-def over_root(lanes: Lanes, squares: Lanes) -> Lanes:
-    return lanes / np.sqrt(squares)
 
 
 def _emit_where_above(builder: Any, lanes: Any, limits: Any, above: Any, other: Any) -> Any:

@@ -38,7 +38,8 @@ def whole_at(record: Any, offset: int, size: int) -> int:
 
 
 @typed_primitive(
-    lambda *_: types.float64, lambda _, builder, __, args: _read(builder, *args, ir.DoubleType())
+    lambda *_: types.float64,
+    lambda _, builder, __, args: _read(builder, args[0], args[1], ir.DoubleType()),
 )
 def fraction_at(record: Any, offset: int) -> float:
     return float(np.frombuffer(_bytes_at(record, offset, 8))[0])

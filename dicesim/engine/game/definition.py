@@ -4,7 +4,7 @@ import inspect
 import re
 import types
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from dicesim.engine.game.fight_definition import Combat
@@ -40,14 +40,17 @@ class Bot:
     Attributes:
         choose: `choose(state, rules, moves, luck)` returns one of the moves, and reads only what
             the seat to move can see. It may go on to take `table`, `scratch`, `cache` and
-            one number.
-        table: Makes what the bot looks things up in, from the rules and, if it asks for it, the
-            bot's number: a NumPy array, or a record made with `new`.
+            numbers.
+        table: Makes what the bot looks things up in, from the rules and, if it asks for them, the
+            bot's numbers: a NumPy array, or a record made with `new`.
+        numbers: Defaults for the bot's numbers, by name. Those that `choose` does not take are
+            given to `table` as keywords.
     """
 
     name: str
     choose: Callable[..., int]
     table: Callable[..., Any] | None = None
+    numbers: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,8 +102,8 @@ class Game(DecisionParts, PlayParts):
             plays only a game that says so, or that has a `redeal`.
         observe: `(state, rules, seat, inputs: MyRecord)` fills in what `learned` is to see of a
             position. Default: the state.
-        bots: Functions, or `Bot`s. One named `greedy` is the default.
-        playouts: The bot with which `search` plays games out.
+        bots: Functions, or `Bot`s. One named `greedy` is the default, in place of `learned`.
+        playouts: The bot with which `search` plays games out. Default: `learned`.
         fight: One function, or a `Combat`, for the `combat` command.
         odds: `(rules, entrant, dice)` gives the rows of the `odds` command, as dicts. `dice` is a
             list of numbers, or None. A `float` in a row is a chance.
@@ -141,7 +144,7 @@ class Game(DecisionParts, PlayParts):
     entrants: Sequence[str] | str | Callable[[Any], Sequence[str]] | None = None
     secrets: bool = True
     bots: Sequence[Bot | Callable[..., int]] = ()
-    playouts: str | Bot | Callable[..., int] = "random"
+    playouts: str | Bot | Callable[..., int] = ""
     fight: Callable[..., int] | Combat | None = None
     odds: Callable[..., Any] | None = None
     scores: Span = range(0)

@@ -195,15 +195,19 @@ def bytes_of(record: Any) -> np.ndarray[Any, np.dtype[np.uint8]]:
     return np.asarray(record).reshape(-1).view(np.uint8)
 
 
+def trimmed(record: Any) -> bytes:
+    """Without its trailing zeros, which may be megabytes."""
+    memory = bytes_of(record)
+    starts = reversed(range(0, len(memory), _BLOCK))
+    last = next((start for start in starts if memory[start : start + _BLOCK].max()), 0)
+    return memory[: last + _BLOCK].tobytes().rstrip(b"\0")
+
+
 class Portable:
-    """A record without its trailing zeros, which may be megabytes. It unpickles as the record."""
+    """A record in few bytes. It unpickles as the record."""
 
     def __init__(self, record: Any) -> None:
-        self._dtype = record.dtype
-        memory = bytes_of(record)
-        starts = reversed(range(0, len(memory), _BLOCK))
-        last = next((start for start in starts if memory[start : start + _BLOCK].max()), 0)
-        self._content = memory[: last + _BLOCK].tobytes().rstrip(b"\0")
+        self._dtype, self._content = record.dtype, trimmed(record)
 
     def digest(self) -> str:
         return hashlib.sha256(repr(self._dtype).encode() + self._content).hexdigest()

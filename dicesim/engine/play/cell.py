@@ -26,7 +26,7 @@ from dicesim.engine.play.bans import TALLIED
 from dicesim.engine.play.kept_games import empty_rows
 from dicesim.engine.play.loop import BY_ADDRESS, Plan, build_loop, workspace_dtype
 from dicesim.engine.play.runner import Played
-from dicesim.engine.play.tally import Tally, empty_tally
+from dicesim.engine.play.tally import PanelTally, Tally, empty_tally
 from dicesim.errors import InputError
 
 _KEPT_VALUES_PER_CHUNK = 200_000
@@ -50,17 +50,17 @@ class Cell:
     forks: tuple[tuple[int, int], ...] = ()  # as in `Plan`
     branches: int = 1
     replay_command: Callable[[int], str] | None = None
+    bots_under: Callable[[tuple[int, ...]], Sequence[Mind | Choice]] | None = None  # some bans
 
     def banning(self, feature: int, entrants: Collection[int]) -> "Cell":
         lineup = dataclasses.replace(self.lineup, features=(*self.lineup.features, *TALLIED))
         bans = tuple(feature if k in entrants else NO_FEATURE for k in range(len(self.bots)))
-        return dataclasses.replace(self, lineup=lineup, bans=bans, replay_command=None)
+        bots = self.bots_under(bans) if self.bots_under else self.bots
+        return dataclasses.replace(self, lineup=lineup, bots=bots, bans=bans, replay_command=None)
 
     @functools.cached_property
     def seatings(self) -> seating.Seatings:
-        if self.rotate and self.is_seated:
-            return seating.rotating(self.lineup.entrants, self.lineup.teams)
-        return seating.fixed(len(self.lineup.entrants))
+        return seating.seatings_of(self.lineup, rotate=self.rotate and self.is_seated)
 
     @property
     def rotation(self) -> int:
@@ -70,8 +70,13 @@ class Cell:
     def packed(self) -> Any:
         return self.lineup.packed
 
+    @property
+    def members(self) -> int:
+        return max((mind.members for mind in self._minds.values()), default=1)
+
     def empty_tally(self) -> Tally:
-        return empty_tally(self.game, self.lineup)
+        each = [empty_tally(self.game, self.lineup) for _ in range(self.members)]
+        return PanelTally.of(each) if each[1:] else each[0]
 
     def largest_chunk(self, *, keep: bool) -> int | None:
         values = len(self.lineup.entrants) * (1 + len(self.game.rows_at(self.lineup)) // 10)
@@ -80,17 +85,22 @@ class Cell:
     def prepare(self) -> None:
         if not jit_is_off():
             _ = self._loop, [self._compiled(mind) for mind in self._minds.values()]
+        for mind in self._minds.values():
+            mind.record()
 
     def play(self, indices: range, *, keep: bool = False) -> Played:
         if jit_is_off():
             return self.play_plainly(indices, keep=keep)
         loop, calls = self._loop, allocate(dtype_of(Calls))
+        tables = {entrant: mind.record() for entrant, mind in self._minds.items()}
         for entrant, room in rooms_for(self._minds).items():
-            self._compiled(self._minds[entrant]).seat(calls.each[entrant], room)
+            self._compiled(self._minds[entrant]).seat(calls.each[entrant], tables[entrant], room)
         work, played = self._blank(len(indices) if keep else 0)
+        span = (indices.start, indices.stop)
         with faults.compiled_faults(lambda: int(work["index"])):
-            loop(work, self.packed, self._plan, calls, *played, (indices.start, indices.stop))
-        return played
+            return self._by_member(
+                work, played, lambda own: loop(work, self.packed, self._plan, calls, *own, span)
+            )
 
     def play_plainly(self, indices: range, *, keep: bool = False) -> Played:
         """The same games through the same code, as plain Python."""
@@ -103,8 +113,19 @@ class Cell:
         with faults.plain_faults(lambda: work.index, parts, functools.partial(self._details, work)):
             span = (indices.start, indices.stop)
             loop = build_loop(self.game, self.inline)
-            loop(work, rules, plain(self._plan), bots, *map(plain, played), span)
-        return played
+            plan = plain(self._plan)
+            return self._by_member(
+                workspace, played, lambda own: loop(work, rules, plan, bots, *map(plain, own), span)
+            )
+
+    def _by_member(self, workspace: Any, played: Played, play: Callable[[Played], None]) -> Played:
+        tallies = [played.tally]
+        play(played)
+        for member in range(1, self.members):
+            workspace["moves"]["member"] = member
+            tallies.append(empty_tally(self.game, self.lineup))
+            play(Played(tallies[-1], played.kept))
+        return Played(PanelTally.of(tallies), played.kept) if tallies[1:] else played
 
     def plain_bot(self, mind: Mind) -> Choice:
         if mind.is_slow and not jit_is_off():
@@ -122,8 +143,8 @@ class Cell:
     def identity(self) -> str:
         """A hash of all that goes into these games and the shape of their tally."""
         shapes = [part.shape for part in self.empty_tally()]
-        records = (self.packed, *(mind.table for mind in self._minds.values()))
-        return fingerprint(self.code(), [Portable(r).digest() for r in records], self._plan, shapes)
+        records = [Portable(self.packed).digest(), *(m.digest() for m in self._minds.values())]
+        return fingerprint(self.code(), records, self._plan, shapes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the compiled code, and without what only tables and stories need."""
@@ -164,10 +185,13 @@ class Cell:
             bans=np.array(self.bans, np.int64) - NO_FEATURE,
             forks=np.array(self.forks, np.int64).reshape(-1, 2),
             branches=self.branches,
+            members=self.members,
+            rotation=self.rotation,
         )
 
     def _blank(self, rows: int) -> tuple[Any, Played]:
-        played = Played(self.empty_tally(), empty_rows(self.game, self.lineup, rows))
+        tally = empty_tally(self.game, self.lineup)
+        played = Played(tally, empty_rows(self.game, self.lineup, rows))
         return allocate(workspace_dtype(self.game)), played
 
     def _details(self, work: Any, part: str) -> str:

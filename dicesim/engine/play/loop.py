@@ -50,6 +50,9 @@ class Plan(NamedTuple):
     # Each row is that game's index and that move. Empty if games are played whole.
     forks: Counts
     branches: int
+    # A panel's members take a rotation of games each. One call plays those of `moves.member`.
+    members: int
+    rotation: int
 
 
 @functools.lru_cache(maxsize=64)
@@ -87,6 +90,8 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
             if len(plan.forks):
                 row = plan.forks[index // plan.branches]
                 source, fork = row[0], row[1]
+            if plan.members > 1 and source // plan.rotation % plan.members != moves.member:
+                continue
             order = source % len(plan.seatings)
             seating = plan.seatings[order]
             open_stream(chance, plan.chance, source)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.kernel.streams import mix
 
 Order = tuple[int, ...]
@@ -32,6 +33,10 @@ class Seatings(NamedTuple):
 
     def of_game(self, index: int) -> list[int]:
         return [int(entrant) for entrant in self.orders[index % len(self.orders)]]
+
+
+def seatings_of(lineup: Lineup, *, rotate: bool) -> Seatings:
+    return rotating(lineup.entrants, lineup.teams) if rotate else fixed(len(lineup.entrants))
 
 
 def fixed(entrants: int) -> Seatings:

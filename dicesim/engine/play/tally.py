@@ -1,7 +1,9 @@
 """Integer sums over games, which merge exactly in any order."""
 
+import functools
 import itertools
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +61,25 @@ class Tally(NamedTuple):
         if (total.counter_squares < 0).any():
             raise InputError("a counter has outgrown its 64-bit tally: play fewer games.")
         return total
+
+
+class PanelTally(Tally):
+    """Of games that the members of a panel took in turn. It also has each member's own."""
+
+    members: tuple[Tally, ...] = ()
+
+    @classmethod
+    def of(cls, members: Sequence[Tally]) -> "PanelTally":
+        whole = cls._make(functools.reduce(Tally.plus, members))
+        whole.members = tuple(members)
+        return whole
+
+    def plus(self, other: Tally) -> "PanelTally":
+        return PanelTally.of(list(map(Tally.plus, self.members, members_of(other))))
+
+
+def members_of(tally: Any) -> tuple[Tally, ...]:
+    return tally.members if isinstance(tally, PanelTally) else ()
 
 
 def empty_tally(game: Play, lineup: Lineup) -> Tally:

@@ -54,7 +54,9 @@ def observe(state: State, rules: Packed, seat: int, seen: Observation) -> None:
     _show_side(state, rules, me, own, others, seen.mine)
     if rivals:
         _show_side(state, rules, state.players[lowest(rivals)], others, own, seen.theirs)
-        seen.lead = seen.mine.in_reserve + size(own) - seen.theirs.in_reserve - size(others) // size(rivals)
+        seen.lead = (
+            seen.mine.in_reserve + size(own) - seen.theirs.in_reserve - size(others) // size(rivals)
+        )
     if state.active == seat and state.step != BEGIN:
         seen.step, seen.rerolls_left = state.step, state.rerolls_left
         seen.high_die = max(state.dice[0], state.dice[1])
@@ -63,16 +65,24 @@ def observe(state: State, rules: Packed, seat: int, seen: Observation) -> None:
         seen.in_reach = _destroyable(state, rules, state.ready & own, others)
     cards = me.unit_hand
     while cards:
-        _show(seen.units_in_hand, _code_of(deck.unit_value[lowest(cards)], has(deck.heroes, lowest(cards))))
+        _show(
+            seen.units_in_hand,
+            _code_of(deck.unit_value[lowest(cards)], has(deck.heroes, lowest(cards))),
+        )
         cards = without_lowest(cards)
     cards = me.gear_hand
     while cards:
-        _show(seen.gear_in_hand, _code_of(deck.gear_value[lowest(cards)], has(deck.shields, lowest(cards))))
+        _show(
+            seen.gear_in_hand,
+            _code_of(deck.gear_value[lowest(cards)], has(deck.shields, lowest(cards))),
+        )
         cards = without_lowest(cards)
 
 
 @kernel
-def _show_side(state: State, rules: Packed, player: Player, own: int, others: int, side: Side) -> None:
+def _show_side(
+    state: State, rules: Packed, player: Player, own: int, others: int, side: Side
+) -> None:
     side.deck_power = rules.decks[player.entrant].power
     side.in_reserve, side.gear_left = size(unplayed_units(player)), size(unplayed_gear(player))
     side.at_risk = _destroyable(state, rules, others, own)

@@ -11,6 +11,7 @@ import pandas as pd
 from dicesim.engine.play.pairs import Address
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
+from dicesim.stats.panels import Vote
 from dicesim.stats.verdicts import Tail
 from dicesim.views.tables.table import AMOUNT, RATE, Measure, Table, Unit
 from dicesim.views.text.settings import setting
@@ -39,6 +40,8 @@ class Figure(NamedTuple):
     unit: Unit = RATE
     fair: float | None = None  # the value that would be fair, if it has one of its own
     before: float | None = None  # of a change: the value that changed
+    votes: tuple[Vote, ...] = ()  # of the members of a panel
+    widening: float = 1  # of its interval, by their disagreement
 
     @property
     def reach(self) -> float:

@@ -65,6 +65,7 @@ class Kind(ABC):
             kind=self,
             game=setup.game,
             layers=setup.layers,
+            teaching=setup.teaching,
             games=None if own.get("exact") else games,
             precision=None if own.get("exact") else precision,
             confidence=setup.level,

@@ -3,7 +3,8 @@
 import itertools
 from typing import TYPE_CHECKING, Any
 
-from dicesim.bots.choosing import BotOption, usual_rivals
+from dicesim.bots.choosing import BotOption
+from dicesim.bots.roster import usual_rivals
 from dicesim.engine.game.contract import Machine
 from dicesim.errors import InputError, quoted
 from dicesim.studies.kinds.simulate import POOLED, OneTable

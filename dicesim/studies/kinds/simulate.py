@@ -1,5 +1,6 @@
 """Whole games, with all the entrants at one table."""
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,6 +10,7 @@ from dicesim.engine.game.contract import Machine
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
 from dicesim.studies.figures.game_tables import GameTables
+from dicesim.studies.figures.panel_rows import panel_rows
 from dicesim.studies.figures.rows import Level, Row
 from dicesim.studies.kinds.kind import Kind
 from dicesim.studies.plan.cells import AnyCell, Labels, table_of
@@ -104,7 +106,12 @@ class OneTable(Kind):
         *,
         whole: bool = False,
     ) -> list[Row]:
-        return GameTables(labels, tallies, level, paired=self.is_paired, whole=whole).rows(table)
+        def rows_of(name: str, own: Sequence[Any], whole: bool = False) -> list[Row]:
+            return GameTables(labels, own, level, paired=self.is_paired, whole=whole).rows(name)
+
+        # Of a distribution, the members need only the rows that their games have had.
+        of_a_member = functools.partial(rows_of, whole=whole and table not in ("lengths", "scores"))
+        return panel_rows(of_a_member, table, tallies, level, rows_of(table, tallies, whole))
 
     def subjects(self, labels: Labels) -> str:
         names = list(labels.entrants)

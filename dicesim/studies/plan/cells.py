@@ -1,5 +1,6 @@
 """The cell of a table of entrants, and the labels under which their tallies are shown."""
 
+import dataclasses
 import functools
 import math
 from collections.abc import Mapping, Sequence
@@ -7,14 +8,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dicesim.bots.basic import INLINE, RANDOM
+from dicesim.bots.players import Venue
+from dicesim.engine.backend.bot_calls import Mind
 from dicesim.engine.fights.fight_loop import FightCell
 from dicesim.engine.game import loading
 from dicesim.engine.game.assembly import alike, check_lineup
 from dicesim.engine.game.contract import Machine
+from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.kernel.streams import key_for
 from dicesim.engine.play.cell import Cell
+from dicesim.engine.rules.model import Rules
+from dicesim.errors import InputError
 from dicesim.studies.plan.command_line import replay_command
-from dicesim.studies.plan.request import Request
+from dicesim.studies.plan.request import Request, Teaching, rules_of
 
 AnyCell = Cell | FightCell
 RANDOM_PLAY = "these rates hold for random play. Sensible players may reverse the ranking."
@@ -57,7 +63,7 @@ class Labels:
 def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | None = None) -> Cell:
     """The cell in which the entrants at these places of the request's list play each other.
 
-    `seated` keeps each bot, whose table may be slow to make, for the next cell of the same size.
+    `seated` keeps each written bot, whose table may be slow to make, for the next cell.
     """
     game, seed, seated = request.game, request.seed, {} if seated is None else seated
     assert game.play is not None
@@ -66,26 +72,55 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
     if game.all_alike and list(places) != list(range(len(places))):
         # Pairs of bots have the same entrants, and yet must not share their dice.
         seed = key_for(seed, list(map(str, places)), "pair").start % 10**12
-    with loading.explained():
-        lineup = game.line_up(request.rules, entrants)
-    check_lineup(game, lineup, len(places))
-    for bot in (bot for bot in bots if id(bot) not in seated):
-        seated[id(bot)] = bot.seated(request.rules, len(places))
+    # With no bots to tell them apart, alike entrants stand for their seats.
+    rotate = request.seating == "rotate" and bool(bots or not game.all_alike)
+    venue = Venue(game, request.rules, _lineup(game, request.rules, entrants), rotate)
+    is_taught = any(bot.has_a_panel for bot in bots) and request.teaching is not None
+    if is_taught and request.teaching:
+        venue = _taught(venue, entrants, request.teaching)
+    for bot in bots:
+        if id(bot) not in seated and not bot.has_a_panel:
+            seated[id(bot)] = bot.seated(venue)
+
+    def bots_under(bans: tuple[int, ...]) -> list[Any]:
+        here = dataclasses.replace(venue, bans=bans, home=venue.home or venue)
+        minds = seated | {id(bot): bot.seated(here) for bot in bots if bot.has_a_panel}
+        return [minds[id(bot)] for bot in bots]
+
+    lineup = venue.lineup
     bot_names = tuple(bot.name for bot in bots)
     return Cell(
         title=game.name,
         game=game.play,
         lineup=lineup,
-        bots=[seated[id(bot)] for bot in bots],
+        bots=bots_under(()),
         inline=INLINE,
         seed=seed,
-        # With no bots to tell them apart, alike entrants stand for their seats.
-        rotate=request.seating == "rotate" and bool(bots or not game.all_alike),
+        rotate=rotate,
         is_seated=game.is_seated,
         names=bot_names if request.is_named_after_bots else lineup.entrants,
         bot_names=bot_names,
-        replay_command=functools.partial(replay_command, request, places, seed),
+        replay_command=None
+        if is_taught
+        else functools.partial(replay_command, request, places, seed),
+        bots_under=bots_under,
     )
+
+
+def _lineup(game: Machine, rules: Rules, entrants: Sequence[str]) -> Lineup:
+    with loading.explained():
+        lineup = game.line_up(rules, entrants)
+    check_lineup(game, lineup, len(entrants))
+    return lineup
+
+
+def _taught(venue: Venue, entrants: Sequence[str], teaching: Teaching) -> Venue:
+    try:
+        rules = rules_of(venue.game, teaching.layers)
+        home = Venue(venue.game, rules, _lineup(venue.game, rules, entrants), venue.rotate)
+    except InputError:  # Only the changed rules can be played by these entrants.
+        home = venue
+    return dataclasses.replace(venue, home=home, adapts=teaching.adapts)
 
 
 def rotation_of(cells: Sequence[AnyCell]) -> int:
@@ -137,6 +172,8 @@ def notes_on(request: Request, cells: Sequence[AnyCell]) -> list[str]:
     notes += unused_notes([table.unused for table in tables])
     notes += placeholder_notes(request)
     notes += [note for bot in request.bots for note in bot.notes]
+    minds = (bot for cell in cells if isinstance(cell, Cell) for bot in cell.bots)
+    notes += [note for mind in minds if isinstance(mind, Mind) for note in mind.notes]
     if request.unseated:
         everyone = len(request.entrants) + request.unseated
         notes.append(

@@ -3,9 +3,9 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicesim.bots.choosing import Player
+from dicesim.bots.players import Player
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.play.tally import MAX_GAMES
 from dicesim.engine.rules.data_tables import table_of
@@ -26,12 +26,20 @@ if TYPE_CHECKING:
 MAX_SEED = 2**64 - 1
 
 
+class Teaching(NamedTuple):
+    """In a study of several sets of rules, a bot that learns is trained under one of them."""
+
+    layers: tuple[Changes, ...]  # of those rules
+    adapts: bool  # whether it then gets the same short further training under each
+
+
 @option_model
 class Setup(shared.AnyTable, shared.Fighting, shared.Effort):
     """All the options that decide which games are played."""
 
     game: Machine
     layers: tuple[Changes, ...] = ()  # of changes to the rules. Later ones win.
+    teaching: Teaching | None = None
 
     @classmethod
     def of(cls, options: shared.OfAGame) -> "Setup":
@@ -43,6 +51,9 @@ class Setup(shared.AnyTable, shared.Fighting, shared.Effort):
 
     def changed(self, rules: Mapping[str, Any], file: str | None = None) -> "Setup":
         return dataclasses.replace(self, layers=(*self.layers, Changes(rules, file)))
+
+    def taught_here(self, *, adapts: bool) -> "Setup":
+        return dataclasses.replace(self, teaching=Teaching(self.layers, adapts))
 
     def resolved_rules(self) -> Rules:
         return rules_of(self.game, self.layers)
@@ -81,6 +92,7 @@ class Request:
     layers: tuple[Changes, ...]  # from which the rules were made
     entrants: tuple[str, ...]  # as they were typed; of a fight, the attacker and the defender
     bots: tuple[Player, ...] = ()
+    teaching: Teaching | None = None
     games: int | None  # for each cell; None with a precision, and for exact odds
     precision: float | None
     confidence: float
@@ -113,6 +125,15 @@ class Request:
         names = [bot.name for bot in self.bots]
         return ",".join(names[:1] if len(set(names)) == 1 else names)
 
+    @property
+    def training(self) -> dict[str, str]:
+        """Of learned bots, in a study of several sets of rules: whether they adapt to each."""
+        panels = [bot for bot in self.bots if bot.has_a_panel]
+        if not self.teaching or not panels:
+            return {}
+        adapts = self.teaching.adapts and all(bot.training for bot in panels)
+        return {"training": "further" if adapts else "once"}
+
     def described(self) -> dict[str, Any]:
         """All that decides the result, as plain data."""
         return {
@@ -120,6 +141,7 @@ class Request:
             "game": self.game.name,
             "version": self.game.version,
             **self.kind.described(self),
+            **self.training,
             "games": self.games,
             "precision": self.precision,
             "confidence": self.confidence,

@@ -1,5 +1,6 @@
 """What happened in one game of a run?"""
 
+from dicesim.bots.learned.school import training_on
 from dicesim.engine.play.tally import MAX_GAMES
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
@@ -20,7 +21,7 @@ _SEARCHED = 100_000  # games, for a call that names a precision
 
 def replay_of(options: ReplayOptions) -> Replay:
     request = SIMULATE.request(Setup.of(options))
-    threads_from(options.threads)
+    threads = threads_from(options.threads)
     html, out, at, save_at = options.html, options.out, options.at, options.save_at
     page = None if html is None else guard.claim(html, outputs.PAGE)
     if out is not None and save_at is None:
@@ -28,7 +29,7 @@ def replay_of(options: ReplayOptions) -> Replay:
     saved = None if out is None else guard.claim(out, outputs.SAVED_GAME)
     last = (request.games if options.games is not None and request.games else MAX_GAMES) - 1
     stop = (save_at, "save_at") if at is None else (at, "at")
-    with Snapshot().in_use():
+    with Snapshot().in_use(), training_on(threads, options.progress):
         first, matches = parse_count(options.index, "index", 0, last), []
         if options.where is not None:
             end = last + 1

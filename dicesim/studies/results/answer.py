@@ -139,7 +139,7 @@ class Answer:
         values = {key: value for key, value in cells.items() if key not in keys}
         measure = shape.measures[shape.main]
         unit = measure.unit._replace(is_rate=cells.get(IS_RATE, measure.unit.is_rate))
-        if cells[shape.main] is None:
+        if cells.get(shape.main) is None:
             return Row(keys, values, {shape.main: Figure(Estimate(0, 0, 0), games, (), unit=unit)})
         claims = len(self.tables.get(self.view.holds_at_once, [0]))
         stretch = z_score(level.confidence) / z_score(jointly(self.request["confidence"], claims))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dicesim.engine.play.pairs import PairedTally
-from dicesim.stats import intervals
+from dicesim.stats import intervals, panels
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures.fight_tables import UNPAIRED
 from dicesim.studies.figures.rows import Figure, Level, Row, side_by_side
@@ -64,7 +64,8 @@ class Differences:
         squares = sum(self._tallies[cell].gaps[address] for cell, address in before.parts)
         level = confidence or self._confidence
         reach = max(before.reach, after.reach)
-        return intervals.paired(difference, squares / before.scale**2, before.games, level, reach)
+        gap = intervals.paired(difference, squares / before.scale**2, before.games, level, reach)
+        return panels.widened(gap, panels.gaps(before.votes, after.votes), level)
 
     def _spread(self) -> Estimate:
         """The spread is no mean, so it has two bounds, each with half of the allowed doubt.

@@ -5,10 +5,18 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from dicesim.engine.play.tally import Tally
+from dicesim.engine.play.tally import Tally, members_of
 from dicesim.errors import ResultWarning
+from dicesim.studies.figures.rows import Level
+from dicesim.studies.kinds import Kind
+from dicesim.studies.plan.cells import Labels
 
 MANY_UNFINISHED = 0.05
+PANEL_DISAGREES = (
+    "the members of the learned panel disagree by more than the dice explain, so some intervals "
+    "are widened. More games will not narrow them, but more training may: --bots learned:4."
+)
+_READ_FIRST = ("table", "summary", "seats", "endings", "counters", "features")
 
 
 def warn_of(notes: Iterable[str]) -> list[str]:
@@ -42,6 +50,18 @@ def unfinished_notes(tallies: Sequence[Any]) -> list[str]:
     if all(t.sides[1] == t.games for t in tallies if isinstance(t, Tally)):
         return [f"{share} of the games are unfinished, and count as lost."]
     return [f"{share} of the games are unfinished. Splitting their wins evens out the rates."]
+
+
+def panel_notes(
+    kind: Kind, labels: Sequence[Labels], tallies: Sequence[Any], told: Sequence[str]
+) -> list[str]:
+    """The warning that a panel's members disagree, unless it has been told."""
+    if PANEL_DISAGREES in told or not any(map(members_of, tallies)):
+        return []
+    level = Level(0.95)
+    rows = (row for name in _READ_FIRST for row in kind.rows(name, labels, tallies, level))
+    is_widened = any(figure.widening > 1 for row in rows for figure in row.figures.values())
+    return [PANEL_DISAGREES] if is_widened else []
 
 
 def idle_note(key: str, notes: Sequence[str]) -> list[str]:

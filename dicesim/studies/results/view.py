@@ -34,7 +34,11 @@ class Shape:
         header = [*self.keys, *((*self.measures, "low", "high") if self.main else self.measures)]
         frame = pd.DataFrame(rows or {column: [] for column in header})
         frame = frame.drop(columns=[*self.internal, IS_RATE], errors="ignore")
-        keys, rates = [k for k in self.keys if k in frame], [bool(r.get(IS_RATE)) for r in rows]
+        usually = bool(self.main) and self.measures[self.main].unit.is_rate
+        keys, rates = (
+            [k for k in self.keys if k in frame],
+            [bool(r.get(IS_RATE, usually)) for r in rows],
+        )
         measures = {column: each for column, each in self.measures.items() if column in frame}
         return Table(name, frame, keys, measures, rates, self.is_paired)
 

@@ -7,7 +7,8 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from dicesim.bots.choosing import Player, default_bot
+from dicesim.bots.players import Player
+from dicesim.bots.roster import plain_bot
 from dicesim.engine.play.runner import Job, play_all
 from dicesim.engine.play.tally import MAX_GAMES
 from dicesim.errors import InputError
@@ -17,7 +18,7 @@ from dicesim.studies.plan.cells import labels_of, rotation_of
 from dicesim.studies.plan.knobs import Knob, knobs_of
 from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.findings import Finding, Rows, stable
-from dicesim.studies.results.notes import unfinished_notes
+from dicesim.studies.results.notes import panel_notes, unfinished_notes
 from dicesim.studies.run import budget
 from dicesim.studies.run.layout import Layout
 from dicesim.studies.run.ledger import Ledger
@@ -143,13 +144,13 @@ class BalanceStudy(Question[Options]):
 
     def cost_of(self, bots: Sequence[Player]) -> float:
         """Of a game with these bots in its seats. A playout is half a game, on average."""
-        playouts = sum(bot.playouts for bot in bots) / max(1, len(bots))
-        return 1 + playouts * self._moves / 2 if playouts else 1
+        costs = [1 + bot.playouts * self._moves / 2 if bot.playouts else bot.cost for bot in bots]
+        return sum(costs) / len(costs) if costs else 1
 
     @functools.cached_property
     def _moves(self) -> float:
         table = self.seated(self.request.entrants[: len(self.base.labels[0].entrants)])
-        (cell,) = self.variant(kind=SIMULATE, bots=default_bot(self.game).name, **table).cells
+        (cell,) = self.variant(kind=SIMULATE, bots=plain_bot(self.game), **table).cells
         chunks = play_all([Job(cell, range(_GAMES_TO_COUNT_MOVES), keep=True)], self.ledger.crew)
         return sum(int(played.kept.moves.sum()) for *_, played in chunks) / _GAMES_TO_COUNT_MOVES
 
@@ -158,8 +159,10 @@ class BalanceStudy(Question[Options]):
         """The fact of a finding that names the option with which to settle an open question."""
         return {"option": "--games" if self.setup.names_its_games else "--budget"}
 
-    def note_unfinished(self, tallies: Sequence[Any]) -> None:
+    def warn_of(self, variant: Variant, tallies: Sequence[Any]) -> None:
+        """Note what its games give cause to warn of."""
         self.notes += unfinished_notes(tallies)
+        self.notes += panel_notes(variant.request.kind, variant.labels, tallies, self.notes)
 
 
 @contextlib.contextmanager

@@ -23,7 +23,7 @@ from dicesim.studies.plan.cells import AnyCell, Labels, labels_of, notes_on, tab
 from dicesim.studies.plan.grid import Grid, points_of
 from dicesim.studies.plan.request import Request, Setup
 from dicesim.studies.results.answer import About, Answer, Point
-from dicesim.studies.results.notes import are_alike, idle_note, unfinished_notes
+from dicesim.studies.results.notes import are_alike, idle_note, panel_notes, unfinished_notes
 from dicesim.studies.run.ledger import Ledger
 from dicesim.studies.run.stages import Listener, Playing
 
@@ -47,6 +47,8 @@ class Layout:
     ) -> None:
         self.setup, self.game, self.files = setup, setup.game, files or Snapshot()
         self._grid, self._grid_file = grid or {}, grid_file
+        if any(map(self._is_a_rule, self._grid)):
+            self.setup = setup.taught_here(adapts=True)
         self._kept: dict[int, list[AnyCell]] = {}
         self.requests: list[Request] = []
         with self.files.in_use():
@@ -83,13 +85,17 @@ class Layout:
         if answer.request["precision"] is not None:
             answer.request["games"] = max(tally.games for tally in answer.tallies)
         answer.notes += unfinished_notes(answer.tallies)
+        for point in answer.points:
+            answer.notes += panel_notes(self.kind, point.labels, point.tallies, answer.notes)
         for key in self._grid:
             if _is_idle(key, answer.points):
                 answer.notes += idle_note(key, answer.notes)
 
+    def _is_a_rule(self, key: str) -> bool:
+        return key not in _VARIED_OPTIONS or key in self.game.rules.model_fields
+
     def _request(self, kind: Kind, values: Mapping[str, Any]) -> Request:
-        own = self.game.rules.model_fields
-        options = {key: values[key] for key in values if key in _VARIED_OPTIONS and key not in own}
+        options = {key: values[key] for key in values if not self._is_a_rule(key)}
         rules = {key: value for key, value in values.items() if key not in options}
         sides = {side: str(options.pop(side)) for side in SIDES if side in options}
         setup = dataclasses.replace(self.setup.changed(rules, self._grid_file), **options)
@@ -176,6 +182,8 @@ class Layout:
     def _described(self, points: Sequence[Point]) -> dict[str, Any]:
         """The request. A varied key stands at its first value, and in `vary` with them all."""
         described = self.requests[0].described()
+        for request in self.requests:
+            described |= request.training
         if not self.kind.is_a_fight:
             described["entrants"] = _spelled(self.requests[0].entrants, points[0].labels)
         vary = {}

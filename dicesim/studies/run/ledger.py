@@ -1,14 +1,15 @@
 """All the games of a question are played through one ledger, which counts and remembers them."""
 
 import contextlib
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from dicesim.bots.learned.school import training_on
 from dicesim.engine.play.cluster import Cluster
 from dicesim.engine.play.pairs import PairedCell, PairedTally
+from dicesim.engine.play.progress import progress_bar
 from dicesim.engine.play.runner import Crew, Job, Plainly, Played, Threads, play_all
 from dicesim.errors import InputError
 from dicesim.studies.plan.option_values import threads_from
@@ -100,14 +101,7 @@ class Ledger:
 
     @contextlib.contextmanager
     def progress_bar(self, games: int) -> Iterator[None]:
-        is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-        if not (is_watched if self._progress is None else self._progress):
-            yield
-            return
-        from tqdm import tqdm
-
-        with tqdm(total=games, unit=" games", unit_scale=True, delay=0.5, leave=False) as bar:
-            self._advance = bar.update
+        with progress_bar(games, self._progress) as self._advance:
             yield
         self._advance = lambda _: None
 
@@ -139,5 +133,5 @@ def open_ledger(
         crew = Threads(threads)
     else:
         crew = Cluster(str(running.scheduler).strip())
-    with contextlib.closing(crew):
+    with contextlib.closing(crew), training_on(threads, running.progress):
         yield Ledger(crew, False if debug else running.progress, memory)

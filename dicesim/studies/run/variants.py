@@ -142,7 +142,7 @@ def _key_of(cell: AnyCell) -> tuple[Any, ...]:
     """Equal for two cells of one game that play alike, such as those that a change passes by."""
     if not isinstance(cell, Cell):
         return cell.bout.attacker, cell.bout.defender, cell.seed, _hash(cell.packed)
-    bots = ((bot.choose, _hash(bot.table)) if isinstance(bot, Mind) else bot for bot in cell.bots)
+    bots = ((bot.choose, bot.digest()) if isinstance(bot, Mind) else bot for bot in cell.bots)
     lineup, table = cell.lineup, (cell.seed, cell.rotate, cell.bans, _hash(cell.packed), *bots)
     shape = (lineup.lengths, lineup.scores, lineup.features, lineup.counters)
     return lineup.entrants, lineup.numbers, lineup.teams, *shape, *table

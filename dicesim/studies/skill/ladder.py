@@ -1,46 +1,46 @@
 """Is it luck or skill? Is it exciting?"""
 
 import dataclasses
-import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dicesim.bots.choosing import BotOption, choose_bots, default_bot, why_no_search
-from dicesim.engine.kernel.streams import key_for
+from dicesim.bots.choosing import BotOption, player_for
+from dicesim.bots.learned import minds
+from dicesim.bots.roster import (
+    LEARNED,
+    default_bot,
+    is_easily_learned,
+    plain_bot,
+    playout_bot,
+    why_no_look_ahead,
+)
 from dicesim.engine.play.cell import Cell
-from dicesim.engine.play.tally import WHOLE_WIN
 from dicesim.errors import InputError
-from dicesim.stats import intervals
-from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures import game_tables
 from dicesim.studies.kinds import SIMULATE, kind_named
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.cells import RANDOM_PLAY
 from dicesim.studies.plan.request import Setup
-from dicesim.studies.results.findings import Finding, Rows, columns, estimate_in
+from dicesim.studies.results.findings import Finding, Rows, estimate_in
 from dicesim.studies.results.view import Shape, View
+from dicesim.studies.run import duels
 from dicesim.studies.run.balance_study import BalanceStudy, Found
 from dicesim.studies.run.budget import Work, rounded
-from dicesim.studies.run.variants import Variant
 from dicesim.studies.skill.drama import BRANCHES, LOOKS, drama_of
 from dicesim.verbs.balancing import SkillOptions
-from dicesim.views.tables.table import AMOUNT, EDGE, RATE, Measure
+from dicesim.views.tables.table import AMOUNT, RATE, Measure
 
-_DEPTHS = (25, 100, 400)
+_DEPTHS, _DEPTHS_ON_LEARNED = (25, 100, 400), (100,)
 _FEWEST_GAMES, _MOST_OF_A_CHEAP_RUNG = 48, 20_000
 _FEWEST_FOLLOWED, _MOST_FOLLOWED = 60, 2_000
 _TOO_WIDE = 0.1  # an interval that rules out little
-_EVERY_PAIR_UP_TO = 6  # entrants; more meet only their neighbours in the list
 
 
-_EDGE = "{subject[0]} over {subject[1]}, {size:+points}."
+_EDGE = "{subject[0]} over {subject[1]}, {size:+{unit}}."
 _VIEW = View(
     question="is it luck or skill?",
     tables={
-        "table": Shape(
-            ("bot", "against"),
-            {"win_rate": Measure(RATE), "fair_share": Measure(RATE), "edge": Measure(EDGE, "")},
-        ),
+        "table": duels.SHAPE,
         "drama": Shape(["figure"], {"value": Measure(AMOUNT, "", is_by_row=True)}),
         "chances": Shape((), {"progress": Measure(RATE), "winners_chance": Measure(RATE, "")}),
     },
@@ -60,7 +60,7 @@ _VIEW = View(
     },
     plot="study_plots:skill",
     each="rung, or more",
-    remark="Edge: the win rate less the fair share.",
+    remark="Edge: the win rate less the fair share. With no rival: the gain over the weaker bot.",
     followers=["drama"],
     pools_pairs=True,
 )
@@ -69,7 +69,7 @@ _VIEW = View(
 class _Rung(NamedTuple):
     weaker: str
     stronger: str
-    tables: Sequence[tuple[Variant, int]]  # each with the place of the stronger bot
+    tables: Sequence[duels.Seating]
 
 
 class Skill(BalanceStudy[SkillOptions]):
@@ -84,15 +84,14 @@ class Skill(BalanceStudy[SkillOptions]):
         return dataclasses.replace(setup, kind=kind, bots=None)
 
     def prepare(self) -> None:
+        self._duels = duels.Duels(self)
         self._ladder = option_values.bots_from(self.options.bots) or self._usual_ladder()
         if len(self._ladder) < 2:
             raise InputError("skill needs a ladder of two or more bots, weakest first.")
-        names = self.asked["bots"] = [
-            choose_bots(self.game, [bot], 1)[0].name for bot in self._ladder
-        ]
+        names = self.asked["bots"] = [player_for(self.game, bot).name for bot in self._ladder]
         self.notes[:] = [note for note in self.notes if note != RANDOM_PLAY]
         self._rungs = [
-            _Rung(names[k], names[k + 1], self._tables(*self._ladder[k : k + 2]))
+            _Rung(names[k], names[k + 1], self._duels.seatings(*self._ladder[k : k + 2]))
             for k in range(len(names) - 1)
         ]
         self.notes += [
@@ -100,48 +99,30 @@ class Skill(BalanceStudy[SkillOptions]):
         ]
 
     def _usual_ladder(self) -> list[BotOption]:
-        written: list[BotOption] = list(dict.fromkeys(["random", default_bot(self.game).name]))
-        if written[1:] and (why := why_no_search(self.game)):
+        ladder: list[BotOption] = list(dict.fromkeys(["random", plain_bot(self.game)]))
+        if ladder[1:] and (why := why_no_look_ahead(self.game)):
             self.notes.append(why)
-            return written
-        return [*written, *(f"search:{n}" for n in _DEPTHS)]
-
-    def _tables(
-        self, weaker: BotOption, stronger: BotOption, *, everywhere: bool = False
-    ) -> list[tuple[Variant, int]]:
-        """The stronger bot takes each entrant in turn, so that its fair share is the usual one."""
-        names = self.request.entrants
-        if self.kind.is_paired:
-            count = len(names)
-            pairs = itertools.permutations(range(count), 2)
-            near = (
-                p
-                for p in pairs
-                if count <= _EVERY_PAIR_UP_TO or (p[0] - p[1]) % count in (1, count - 1)
-            )
-            seatings = [(tuple(names[k] for k in pair), 0) for pair in near]
-        else:
-            seatings = [(names, place) for place in range(1 if self.game.all_alike else len(names))]
-        tables = []
-        for number, (entrants, place) in enumerate(seatings):
-            bots = [stronger if everywhere or k == place else weaker for k in range(len(entrants))]
-            who = self.seated(entrants)
-            seed = (
-                key_for(self.request.seed, [str(number), str(everywhere)], "ladder").start % 10**9
-            )
-            tables.append((self.variant(kind=SIMULATE, bots=bots, seed=seed, **who), place))
-        return tables
+            return ladder
+        if is_easily_learned(self.game) or default_bot(self.game) == LEARNED:
+            ladder.append(LEARNED)
+        depths = _DEPTHS_ON_LEARNED if playout_bot(self.game).startswith(LEARNED) else _DEPTHS
+        return [*ladder, *(f"search:{depth}" for depth in depths)]
 
     def find(self) -> Found:
         costs = [self.cost_of(rung.tables[0][0].request.bots) for rung in self._rungs]
         times = [max(costs) / cost for cost in costs]
         work = [
-            Work([variant.cells[0] for variant, _ in rung.tables], own if cost > 1 else 1, cost)
+            Work(
+                [variant.cells[0] for variant, _ in rung.tables],
+                own if cost > minds.COST else 1,
+                cost,
+            )
             for rung, own, cost in zip(self._rungs, times, costs, strict=True)
         ]
-        followed = max(1, max(costs) / (LOOKS * BRANCHES))
+        usual_cost = self.cost_of(self.request.bots)
+        followed = max(1, max(costs) / (LOOKS * BRANCHES * usual_cost))
         games = self.settle(
-            [*work, Work(self.base.cells, followed * LOOKS * BRANCHES)], _FEWEST_GAMES
+            [*work, Work(self.base.cells, followed * LOOKS * BRANCHES, usual_cost)], _FEWEST_GAMES
         )
         counts = [min(games * own, max(games, _MOST_OF_A_CHEAP_RUNG)) for own in times]
         pooled = (self.base.cells[k] for k in game_tables.unmirrored(self.base.labels))
@@ -158,54 +139,21 @@ class Skill(BalanceStudy[SkillOptions]):
         found = {"table": rows, **drama_of(cells, each, self.ledger, self.confidence)}
         return found, self._findings(found)
 
-    def _rate(
-        self, seatings: Sequence[tuple[Variant, int]], games: float
-    ) -> tuple[float, int, float]:
-        """The stronger bot's win rate, the games, and the fair share."""
-        each = rounded(games / len(seatings), seatings[0][0].cells[0].rotation)
-        played = [tally for _, (tally,) in self.variants.tallies((v for v, _ in seatings), each)]
-        self.note_unfinished(played[:1])
-        won = sum(
-            int(tally.shares[place]) for tally, (_, place) in zip(played, seatings, strict=True)
-        )
-        usual = sum(int(tally.shares.sum()) / len(tally.shares) for tally in played)
-        total = each * len(played)
-        return won / (total * WHOLE_WIN), total, usual / (total * WHOLE_WIN)
-
     def _row(self, number: int, games: float, is_cooperative: bool) -> dict[str, Any]:
         rung, (weaker, stronger) = self._rungs[number], self._ladder[number : number + 2]
-        seatings = (
-            self._tables(weaker, stronger, everywhere=True) if is_cooperative else rung.tables
+        row = self._duels.row(
+            weaker, stronger, games, is_cooperative=is_cooperative, claims=len(self._rungs)
         )
-        rate, total, fair = self._rate(seatings, games)
-        if is_cooperative:  # A table of the one is measured against a table of the other.
-            fair, others, _ = self._rate(self._tables(weaker, weaker), games)
-
-        def edge(level: float) -> Estimate:
-            own = intervals.rate(rate, total, level)
-            if is_cooperative:
-                return intervals.independent(intervals.rate(fair, others, level), own)
-            return own.shifted(-fair)
-
-        sure = edge(intervals.jointly(self.confidence, len(self._rungs)))
-        return {
-            "bot": rung.stronger,
-            "against": rung.weaker,
-            "games": total,
-            "win_rate": rate,
-            "fair_share": fair,
-            **columns("edge", edge(self.confidence)),
-            "verdict": "better" if sure.low > 0 else "worse" if sure.high < 0 else "no clear edge",
-        }
+        return {"bot": rung.stronger, "against": rung.weaker, **row}
 
     def _findings(self, found: Mapping[str, Rows]) -> list[Finding]:
         rungs = found["table"]
         better = [row for row in rungs if row["verdict"] == "better"]
 
-        def of_a_rung(kind: str, row: Mapping[str, Any]) -> Finding:
+        def of_a_rung(kind: str, row: dict[str, Any]) -> Finding:
             bots, counts = (
                 (row["bot"], row["against"]),
-                {"better": len(better), "rungs": len(rungs)},
+                {"better": len(better), "rungs": len(rungs), **self._duels.unit_of(row)},
             )
             return Finding(kind, bots, estimate_in(row, "edge"), row["verdict"], counts)
 

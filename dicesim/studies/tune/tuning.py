@@ -16,9 +16,10 @@ from dicesim.studies.figures.game_tables import unfinished_rate
 from dicesim.studies.figures.rows import Level
 from dicesim.studies.plan.cells import rotation_of
 from dicesim.studies.plan.grid import grid_from
+from dicesim.studies.plan.request import Setup, Teaching
 from dicesim.studies.plan.rules_patch import patch_of
 from dicesim.studies.results.findings import Finding, Rows, columns
-from dicesim.studies.results.notes import MANY_UNFINISHED
+from dicesim.studies.results.notes import MANY_UNFINISHED, panel_notes
 from dicesim.studies.results.targets import needs_finished_games
 from dicesim.studies.results.view import IS_RATE
 from dicesim.studies.run.balance_study import BalanceStudy, Found, skipping
@@ -37,6 +38,9 @@ _RACING = 0.995  # the confidence with which a runner is dropped or set aside
 
 class Tune(BalanceStudy[TuneOptions]):
     name, view = "tune", VIEW
+
+    def adjusted(self, setup: Setup) -> Setup:
+        return setup.taught_here(adapts=False)
 
     def prepare(self) -> None:
         if not self.options.vary:
@@ -142,8 +146,14 @@ class Tune(BalanceStudy[TuneOptions]):
         edits, confirmed = list(dict.fromkeys(finalists)), {}
         seed = key_for(self.request.seed, [], "confirm").start % 10**9
         self.asked["confirmed_on_seed"] = seed
-        variants = [self.variant(self._edits.changes(edit), seed=seed) for edit in edits]
+        teaching = Teaching(self.setup.layers, adapts=True)
+        variants = [
+            self.variant(self._edits.changes(e), seed=seed, teaching=teaching) for e in edits
+        ]
+        if variants[0].request.training != self.request.training:
+            self.asked["training"] = "to confirm"
         for edit, played in zip(edits, self.variants.tallies(variants, self.games), strict=True):
+            self.notes += panel_notes(self.kind, played[0].labels, played[1], self.notes)
             claims = len(edits) * len(self._aimed(*played, Level(self.confidence)))
             level = Level(intervals.jointly(self.confidence, claims), strict=True)
             confirmed[edit] = self._aimed(*played, level)

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from hypothesis import strategies as st
 from pydantic.fields import FieldInfo
 
-from dicesim.bots.choosing import ready_bots, why_no_search
+from dicesim.bots.roster import LEARNED, playout_bot, ready_bots, why_no_look_ahead
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.rules.data_tables import bounds_of, table_of
 from dicesim.engine.rules.model import Rules
 
-SEARCH = "search:8"
 _MOST_CHANGES = 8
 _MOST_ENTRANTS = 8
 
@@ -25,9 +24,14 @@ class Case(NamedTuple):
     is_a_fight: bool = False
 
 
+def search_of(game: Machine) -> str:
+    """One that needs no training."""
+    return "search:8:playouts=random" if playout_bot(game).startswith(LEARNED) else "search:8"
+
+
 def usual_cases(game: Machine, rules: Rules) -> list[Case]:
     """The rules as they stand, with every bot."""
-    search = [] if why_no_search(game) else [SEARCH]
+    search = [] if why_no_look_ahead(game) else [search_of(game)]
     bots: Sequence[str | None] = [*ready_bots(game), *search] if game.decisions else [None]
     sides = _sides(game, rules)
     fights = [Case(entrants=(sides[-1], sides[0]), is_a_fight=True)] if sides else []

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from dicesim.bots.choosing import why_no_search
+from dicesim.bots.roster import why_no_look_ahead
 from dicesim.files.numbers import parse_count
 from dicesim.files.text import Snapshot
 from dicesim.games import find_game
@@ -71,7 +71,7 @@ def verification_of(options: VerifyOptions) -> Verification:
         first: dict[Any, Any] = {}
         for each in drawing.usual_cases(found, usual):
             # search is slow to compile, and can wait until the rest is mended.
-            if each.bot != drawing.SEARCH or not any(first.values()):
+            if each.bot != drawing.search_of(found) or not any(first.values()):
                 first[each] = examiner.failures(each, is_usual=True)
         rows = []
         for check, claim in CLAIMS.items():
@@ -88,7 +88,7 @@ def verification_of(options: VerifyOptions) -> Verification:
         {"kind": "verify", "game": found.name, "cases": count, "seed": seed},
         f"{found.title}: {examiner.cases:,} cases, {examiner.games:,} games, seed {seed}.",
         rows,
-        [*_notes(drawing.without_a_range(usual)), *filter(None, [why_no_search(found)])],
+        [*_notes(drawing.without_a_range(usual)), *filter(None, [why_no_look_ahead(found)])],
     )
 
 

@@ -178,10 +178,18 @@ def skill(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> A
     if show != "table":
         return _chances(ax, tables("chances").frame, caption)
     table = tables("table").frame
-    ax = _rows(ax, [f"{row.bot} against {row.against}" for row in table.itertuples()], 0.5)
-    _dots(ax, 100 * table["edge"], 100 * table["low"], 100 * table["high"], range(len(table)))
+    scale = np.where(tables("table").rates, 100, 1)
+    names = [f"{row.bot} against {row.against}" for row in table.itertuples()]
+    xlabel = "Win rate above the fair share, in points"
+    if "measure" in table:
+        names = [
+            f"{name} ({measure})" for name, measure in zip(names, table["measure"], strict=True)
+        ]
+        xlabel = f"Gain: in points of win rate, in score, or in {caption.length_unit} saved"
+    ax = _rows(ax, names, 0.5)
+    _dots(ax, scale * table["edge"], scale * table["low"], scale * table["high"], range(len(table)))
     ax.axvline(0, **canvas.FAIR_LINE)
-    ax.set(xlabel="Win rate above the fair share, in points", ylabel="Rung")
+    ax.set(xlabel=xlabel, ylabel="Rung")
     return canvas.finish(ax, caption, f"Whiskers: {caption.interval}s. Dashed: no skill.")
 
 

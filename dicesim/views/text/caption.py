@@ -9,6 +9,11 @@ from dicesim.views.text.words import counted, joined
 
 _LONGEST_CHANGE = 80
 _SIDES = ("attacker", "defender")
+_TRAINING = {
+    "further": " Learned bots had the same further training for each variant.",
+    "once": " Learned bots were not trained again for the changed rules.",
+    "to confirm": " Learned bots had further training only for the edits that were confirmed.",
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,8 @@ def caption_for(
         title=title,
         question=_question(request, words, f"{sides[0]} attacks {sides[-1]}"),
         method=("Exact odds." if request.get("exact") else _method(request, words, each))
-        + _exchanges(request),
+        + _exchanges(request)
+        + _TRAINING.get(request.get("training", ""), ""),
         changes=rules and f"Rules: {rules}.",
         confidence=None if request.get("exact") else request["confidence"],
         length_unit=length_unit,

@@ -15,10 +15,9 @@ _KEPT_KERNELS = 400
 _LONGEST_WAIT = 180  # seconds, for another process that may have been suspended
 
 
-def _root() -> Path:
+def root() -> Path:
     chosen = os.environ.get("DICESIM_CACHE_DIR")
-    base = Path(chosen) if chosen else platformdirs.user_cache_path("dicesim", appauthor=False)
-    return base / "kernels"
+    return Path(chosen) if chosen else platformdirs.user_cache_path("dicesim", appauthor=False)
 
 
 @contextlib.contextmanager
@@ -30,7 +29,7 @@ def folder_for(name: str) -> Iterator[Path | None]:
     """
     with contextlib.ExitStack() as held:
         try:
-            folder = _root() / f"dicesim-{name}"
+            folder = root() / "kernels" / f"dicesim-{name}"
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
             folder.touch()
@@ -61,6 +60,8 @@ def _checksum_of(folder: Path) -> str:
 def prune() -> None:
     """Drop the kernels that have gone longest without use."""
     with contextlib.suppress(OSError):  # another process may be pruning too
-        folders = sorted(_root().glob("dicesim-*"), key=lambda folder: -folder.stat().st_mtime)
+        folders = sorted(
+            root().glob("kernels/dicesim-*"), key=lambda folder: -folder.stat().st_mtime
+        )
         for folder in folders[_KEPT_KERNELS:]:
             shutil.rmtree(folder, ignore_errors=True)

@@ -44,7 +44,7 @@ class Tastes(Record):
     small_feat: float  # against one that costs under four shards
 
 
-# Fitted by scripts/tune_forge.py.
+# Fitted to the default rules, by self-play.
 GREEDY = {
     "gold": 0.237,
     "gold_early": 0.728,
@@ -89,11 +89,11 @@ STRATEGIES: dict[str, dict[str, float]] = {
 }
 
 
-def tastes_of(strategy: str, rules: DiceForgeRules) -> Tastes:
-    return tastes_from({k: v * STRATEGIES[strategy].get(k, 1) for k, v in GREEDY.items()})
+def weights_of(strategy: str) -> dict[str, float]:
+    return {name: weight * STRATEGIES[strategy].get(name, 1) for name, weight in GREEDY.items()}
 
 
-def tastes_from(weights: dict[str, float]) -> Tastes:
+def tastes_of(rules: DiceForgeRules, **weights: float) -> Tastes:
     tastes = new(Tastes)
     for name, weight in weights.items():
         setattr(tastes, name, weight)

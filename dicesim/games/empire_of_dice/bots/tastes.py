@@ -1,6 +1,5 @@
 """The weights with which the bots judge, and the resources with which each opens."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from dicesim.games.empire_of_dice.rules import RESOURCES, EmpireRules
@@ -42,7 +41,7 @@ class Tastes(Record):
     gold: float
 
 
-# Fitted by scripts/tune_empire.py.
+# Fitted to the placeholders, by self-play.
 WEIGHTS = {
     "lurking": 0.305,
     "looming": 0.224,
@@ -58,7 +57,8 @@ WEIGHTS = {
     "food": 1.305,
     "gold": 0.569,
 }
-AIMS = {  # for Territory, Conquest and Treasury
+_VICTORIES = ("territory", "conquest", "treasury")
+AIMS = {  # by victory
     "thrift": (0.201, 0.333, 0.549),
     "income": (0.512, 0.452, 1.059),
     "flag": (4.243, 0.947, 0.266),
@@ -69,6 +69,9 @@ AIMS = {  # for Territory, Conquest and Treasury
     "siege": (0.311, 3.311, 0.111),
     "safety": (76.671, 37.243, 68.268),
     "doubt": (0.447, 1.708, 1.751),
+}
+NUMBERS = WEIGHTS | {
+    f"{victory}_{key}": AIMS[key][goal] for goal, victory in enumerate(_VICTORIES) for key in AIMS
 }
 
 
@@ -88,20 +91,14 @@ STRATEGIES = {
 }
 
 
-def tastes_of(
-    name: str,
-    rules: EmpireRules,
-    *,
-    weights: Mapping[str, float] = WEIGHTS,
-    aims: Mapping[str, tuple[float, ...]] = AIMS,
-) -> Tastes:
+def tastes_of(name: str, rules: EmpireRules, **numbers: float) -> Tastes:
     tastes = new(Tastes)
     tastes.goal = STRATEGIES[name].goal
-    for key, weight in weights.items():
-        setattr(tastes, key, weight)
-    for key, by_goal in aims.items():
-        for goal, weight in enumerate(by_goal):
-            setattr(tastes.aims[goal], key, weight)
+    for key in WEIGHTS:
+        setattr(tastes, key, numbers[key])
+    for key in AIMS:
+        for goal, victory in enumerate(_VICTORIES):
+            setattr(tastes.aims[goal], key, numbers[f"{victory}_{key}"])
     for good, amount in enumerate(_opening(rules, STRATEGIES[name].opening)):
         tastes.opening[good] = amount
     return tastes

@@ -39,7 +39,9 @@ def in_search() -> Iterator[Figure]:
     """Whether search is better for its learned playouts."""
     for name, game, games in (("Pig", PIG, 4_000), ("Bazaar", BAZAAR, 600)):
         for rival in ("search:100:playouts=random", "learned"):
-            yield rate(f"{name}, search:100 against {rival}", game, f"search:100,{rival}", games, 50)
+            yield rate(
+                f"{name}, search:100 against {rival}", game, f"search:100,{rival}", games, 50
+            )
     for bot in ("search:100:playouts=random", "search:100"):
         score = dicesim.simulate(YAHTZEE, bots=bot, games=1_000).table["mean_score"][0]
         yield Figure(f"Yahtzee, {bot}", score, "", 0, theirs="1,000 games")

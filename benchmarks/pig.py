@@ -27,7 +27,10 @@ def our_games(games: int) -> object:
 
 def our_search() -> Work:
     """Decisions in the opening position, as OpenSpiel's below."""
-    cell = table_of(SIMULATE.request(Setup(game=find_game(PIG), bots=f"search:{PLAYOUTS}:playouts=random")), [0, 1])
+    cell = table_of(
+        SIMULATE.request(Setup(game=find_game(PIG), bots=f"search:{PLAYOUTS}:playouts=random")),
+        [0, 1],
+    )
     choose, at = cell.plain_bot(cell.bots[0]), positions_in(cell, 0)[0]
     return lambda playouts: [
         choose(at.state, at.rules, at.moves, at.luck) for _ in range(max(1, playouts // PLAYOUTS))

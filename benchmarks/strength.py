@@ -15,8 +15,12 @@ def rate(work: str, game: object, bots: str, games: int, goal: float, **more: ob
 
 
 def figures() -> Iterator[Figure]:
-    yield rate("Pig, search:1000 against hold:20", PIG, "search:1000:playouts=random,hold:20", 4_000, 43)
-    yield rate("Pig, search:5000 against hold:20", PIG, "search:5000:playouts=random,hold:20", 2_400, 51)
+    yield rate(
+        "Pig, search:1000 against hold:20", PIG, "search:1000:playouts=random,hold:20", 4_000, 43
+    )
+    yield rate(
+        "Pig, search:5000 against hold:20", PIG, "search:5000:playouts=random,hold:20", 2_400, 51
+    )
     games = [
         (dice_wars.GAME, 1000, 400, 55, {"entrants": "control,control"}),
         (dice_forge.GAME, 1000, 120, 0, {}),

@@ -36,7 +36,9 @@ def on(toy, players=1, **rules):
 @functools.cache
 def fewest_turns(left):
     """Of the relay, where a die is never worse than creeping."""
-    return 1 + sum(fewest_turns(left - face) for face in range(1, 7)) / Fraction(6) if left > 0 else 0
+    return (
+        1 + sum(fewest_turns(left - face) for face in range(1, 7)) / Fraction(6) if left > 0 else 0
+    )
 
 
 @pytest.fixture
@@ -65,7 +67,9 @@ def test_it_is_the_default_and_finds_the_best_policy():
 
 
 def test_it_cannot_see_a_hidden_die():
-    assert_rates_agree(dicesim.simulate(GAME, games=GAMES, **on(GUESS)).table["win_rate"], 0.5, GAMES)
+    assert_rates_agree(
+        dicesim.simulate(GAME, games=GAMES, **on(GUESS)).table["win_rate"], 0.5, GAMES
+    )
 
 
 def test_no_seat_has_an_edge_in_rock_paper_scissors():
@@ -167,7 +171,7 @@ def test_a_processor_without_wide_vectors_trains_to_the_same_bytes(write):
 def test_a_replay_tells_the_game_that_was_played():
     options = {"bots": QUICK, **on(RACE, 2)}
     games = dicesim.simulate(GAME, games=8, keep_games=True, **options).games
-    lengths = games.groupby("game")["length"].first().tolist()
+    lengths = games["length"].tolist()
     assert [dicesim.replay(GAME, index=k, **options).length for k in range(8)] == lengths
 
 
@@ -246,7 +250,9 @@ def saved(write):
 
 
 def test_a_saved_bot_plays_as_it_did(saved):
-    digests = {dicesim.simulate(GAME, bots=b, games=500, **on(KEEP)).digest for b in (saved, "learned")}
+    digests = {
+        dicesim.simulate(GAME, bots=b, games=500, **on(KEEP)).digest for b in (saved, "learned")
+    }
     assert len(digests) == 1
     with np.load(saved, allow_pickle=False) as arrays:
         assert arrays["weights"].shape[0] == 4

@@ -114,7 +114,9 @@ def lesson_at(venue: Venue) -> Lesson:
         orders = seatings_of(lineup, rotate=venue.rotate).orders
         different = np.unique(np.hstack([numbers[orders], bans[orders]]), axis=0)
         seatings, bans = map(np.ascontiguousarray, np.hsplit(different, 2))
-    return Lesson(game.name, game.play, lineup.packed, seatings, bans, has_scores=bool(lineup.scores))
+    return Lesson(
+        game.name, game.play, lineup.packed, seatings, bans, has_scores=bool(lineup.scores)
+    )
 
 
 def is_too_large(game: Play) -> bool:

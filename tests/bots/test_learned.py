@@ -278,9 +278,9 @@ class Huge(kit.Record):
 @pytest.mark.parametrize(
     ("changes", "players", "cause"),
     [
-        ({"name": "other"}, 1, "has learned 'toys', not other"),
+        ({"name": "other"}, 1, 'has learned "toys", not other'),
         ({"state": Wider}, 1, "the State of toys, or its observe, has changed"),
-        ({}, 2, "has learned games of 1 players, not 2"),
+        ({}, 2, "has learned games for 1, not for 2"),
     ],
 )
 def test_a_saved_bot_that_does_not_fit_is_refused_by_name(saved, changes, players, cause):
@@ -346,7 +346,7 @@ def test_a_written_bot_takes_several_numbers():
 @pytest.mark.parametrize(
     ("bot", "cause"),
     [
-        ("picky:frist=2", "Did you mean 'first'"),
+        ("picky:frist=2", 'Did you mean "first"'),
         ("picky:2:3", "NAME=NUMBER"),
         ("picky:2:first=3", "first is given twice"),
         ("picky:first=2.5", "a whole number"),
@@ -366,7 +366,7 @@ def test_train_tunes_a_written_bot_to_the_best_policy(write):
     assert found.gain["verdict"][0] == "better"
     table = dicesim.simulate(GAME, bots="best.toml", games=GAMES, **on(KEEP)).table
     assert table["mean_score"][0] == pytest.approx(BEST_KEPT_DIE, abs=0.032)
-    with pytest.raises(dicesim.InputError, match=r"^best\.toml: these numbers are for 'toys'"):
+    with pytest.raises(dicesim.InputError, match=r'^best\.toml: these numbers are for "toys"'):
         dicesim.simulate("dice-wars", bots="best.toml")
 
 

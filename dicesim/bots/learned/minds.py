@@ -44,7 +44,7 @@ def from_file(game: Machine, file: str) -> Player:
     def seated(venue: Venue) -> Mind:
         if (seats := len(venue.lineup.entrants)) != saved.panel.seats:
             raise InputError(
-                f"{file}: this bot has learned games of {saved.panel.seats} players, not {seats}."
+                f"{file}: this bot has learned games for {saved.panel.seats}, not for {seats}."
             )
         is_at_home = lesson_at(venue.home or venue).material == saved.material
         notes = () if is_at_home else (f"{name} has learned other rules, entrants or seating.",)

@@ -105,13 +105,14 @@ def _is_sound(panel: Panel) -> bool:
     """Whether its inputs stay within its weights, which the kernels take on trust."""
     given, members, (count, rows, lanes) = panel.inputs, panel.members, panel.weights.shape
     kind, row_count, copies = given["kind"], given["row_count"], inputs.COPIES
-    small = ("offset", "slot", "first_row", "row_count")
+    small = ("offset", "first_row", "row_count")
     fewest_rows = np.choose(kind, [2, 1, panel.seats + 1, copies])
     conditions = [
         panel.settings.shape == () and given.ndim == 1 and members.shape == (count,),
         count == net.MEMBERS and lanes == LANES and 1 <= panel.seats <= MAX_SEATS,
         net.WIN <= panel.settings["aim"] <= net.SPEED,
         *((given[name] >= 0) & (given[name] <= inputs.MAX_BYTES) for name in small),
+        (given["slot"] >= inputs.NONE) & (given["slot"] <= inputs.MAX_BYTES),
         (given["owner"] >= inputs.NONE) & (given["owner"] < panel.seats),
         (given["step"] >= 1) & (given["step"] <= _LARGEST_STEP),
         (given["least"] >= -(2**62)) & (given["least"] <= 2**62),

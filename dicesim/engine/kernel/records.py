@@ -1,6 +1,7 @@
 """Fixed-size records, declared as classes and stored as NumPy structured scalars."""
 
 import hashlib
+import mmap
 import sys
 import typing
 import weakref
@@ -22,6 +23,7 @@ PILE_FIELDS = ("_length", "_items")
 SCALARS: dict[Any, Any] = {int: np.int64, float: np.float64, bool: np.bool_, str: "U60"}
 
 _CACHE_LINE = 64
+_MAPPED = 1 << 20  # bytes. A larger record gets fresh pages, which take no memory until written.
 _BLOCK = 1 << 18
 _dtypes: weakref.WeakKeyDictionary[type, Layout] = weakref.WeakKeyDictionary()
 _places: weakref.WeakKeyDictionary[type, SourceLine] = weakref.WeakKeyDictionary()
@@ -184,7 +186,9 @@ _unshadowed: weakref.WeakSet[type] = weakref.WeakSet()
 
 def allocate(dtype: Layout, content: bytes = b"") -> Any:
     """A record, zero after `content`, on cache lines of its own so that threads share none."""
-    memory = np.zeros(dtype.itemsize + 2 * _CACHE_LINE, np.uint8)
+    size = dtype.itemsize + 2 * _CACHE_LINE
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY) if size > _MAPPED else bytearray(size)
+    memory = np.frombuffer(pages, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     memory[start : start + len(content)] = np.frombuffer(content, np.uint8)
     return memory[start : start + dtype.itemsize].view(np.recarray).view(dtype)[0]

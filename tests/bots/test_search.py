@@ -28,12 +28,17 @@ def test_it_beats_greedy_in_dice_wars():
 
 
 def test_in_pig_a_thousand_playouts_win_43_in_a_hundred():
-    assert first_rate(EXAMPLES / "pig.py", 1_200, bots="search:1000,hold:20").low > 0.43
+    assert (
+        first_rate(EXAMPLES / "pig.py", 1_200, bots="search:1000:playouts=random,hold:20").low
+        > 0.43
+    )
 
 
 def test_in_pig_five_thousand_playouts_are_not_shown_to_win_under_51():
     """To show that they win more takes thousands of games, which the benchmarks play."""
-    assert first_rate(EXAMPLES / "pig.py", 120, bots="search:5000,hold:20").high > 0.51
+    assert (
+        first_rate(EXAMPLES / "pig.py", 120, bots="search:5000:playouts=random,hold:20").high > 0.51
+    )
 
 
 def moves_before_and_after_a_redeal(game, hide):
@@ -116,6 +121,7 @@ def result(state, rules, outcome):
 NIM = kit.Game(
     name="nim",
     secrets=False,
+    playouts="random",
     rules=Rules,
     state=State,
     seats=range(1, 5),

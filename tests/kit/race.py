@@ -61,6 +61,7 @@ def runner(state, rules, moves, luck):
 GAME = kit.Game(
     name="race", rules=Rules, state=State, setup=setup, to_move=to_move, legal=legal,
     apply=apply, result=result, redeal=redeal, bots=[runner], default_games=1000, max_moves=500,
+    playouts="random",
     conserved=lambda state, rules: sorted([*state.deck, *state.used]),
 )
 """

@@ -94,7 +94,9 @@ class Lesson:
                 loop(plain(work), plain(self.rules, frozen=True), *rest)
 
         cause = faults.traced(fault, play_plainly, loop).cause
-        return InputError(f"{cause}\nThis was in a game from which the learned bot learns.")
+        return InputError(
+            f"{cause}\nThis was in a game from which the learned bot learns. Try: dicesim verify"
+        )
 
 
 def lesson_at(venue: Venue) -> Lesson:

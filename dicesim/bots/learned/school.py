@@ -95,7 +95,7 @@ def panel_after(stage: Stage) -> Panel:
 def _taught(stages: list[Stage], panel: Panel | None) -> Panel:
     lesson, (threads, progress) = stages[-1].lesson, _conditions.get()
     if jit_is_off():
-        raise InputError("the learned bot cannot be trained with NUMBA_DISABLE_JIT set.")
+        raise InputError("learned cannot be trained with NUMBA_DISABLE_JIT set. Name other --bots.")
     with contextlib.ExitStack() as held:
         advance: Callable[[int], object] | None = None
         for number, stage in enumerate(stages):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dicesim.bots.basic import INLINE, RANDOM
+from dicesim.bots.choosing import choose_bots
 from dicesim.bots.players import Venue
 from dicesim.engine.backend.bot_calls import Mind
 from dicesim.engine.fights.fight_loop import FightCell
@@ -17,10 +18,13 @@ from dicesim.engine.game.contract import Machine
 from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.kernel.streams import key_for
 from dicesim.engine.play.cell import Cell
+from dicesim.engine.play.faults import Fault
 from dicesim.engine.rules.model import Rules
 from dicesim.errors import InputError
 from dicesim.studies.plan.command_line import replay_command
 from dicesim.studies.plan.request import Request, Teaching, rules_of
+
+_REHEARSED = 200  # games
 
 AnyCell = Cell | FightCell
 RANDOM_PLAY = "these rates hold for random play. Sensible players may reverse the ranking."
@@ -87,6 +91,11 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
         minds = seated | {id(bot): bot.seated(here) for bot in bots if bot.has_a_panel}
         return [minds[id(bot)] for bot in bots]
 
+    def rehearse() -> None:
+        if any(bot.training for bot in bots):
+            at_random = tuple(choose_bots(game, [RANDOM.name], len(request.entrants)))
+            _rehearse(table_of(dataclasses.replace(request, bots=at_random), places))
+
     lineup = venue.lineup
     bot_names = tuple(bot.name for bot in bots)
     return Cell(
@@ -104,7 +113,15 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
         if is_taught
         else functools.partial(replay_command, request, places, seed),
         bots_under=bots_under,
+        rehearse=functools.cache(rehearse),
     )
+
+
+def _rehearse(cell: Cell) -> None:
+    try:
+        cell.play(range(_REHEARSED))
+    except Fault as fault:
+        raise cell.explain(fault) from fault.__cause__
 
 
 def _lineup(game: Machine, rules: Rules, entrants: Sequence[str]) -> Lineup:

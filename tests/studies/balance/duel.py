@@ -103,6 +103,7 @@ GAME = kit.Game(
     apply=apply,
     result=result,
     secrets=False,
+    playouts="random",
     bots=[greedy, swordsman],
     features=[*CARDS, "applause"],
     feature_of=feature_of,

@@ -135,7 +135,7 @@ GAME = kit.Game(
     legal=legal,
     apply=apply,
     result=result,
-    secrets=False,  # Nothing is hidden, so search may look ahead.
+    secrets=False,  # Nothing is hidden, so a bot may try its moves out.
     bots=[greedy, hold, kit.Bot("optimal", optimal, table=solve)],
     move_names=["hold", "roll"],
     running_score=points,

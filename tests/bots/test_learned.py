@@ -66,10 +66,10 @@ def test_it_is_the_default_and_finds_the_best_policy():
     assert PANEL_DISAGREES not in result.notes
 
 
-def test_it_cannot_see_a_hidden_die():
-    assert_rates_agree(
-        dicesim.simulate(GAME, games=GAMES, **on(GUESS)).table["win_rate"], 0.5, GAMES
-    )
+@pytest.mark.parametrize("bot", ["learned", "search:20"])
+def test_it_cannot_see_a_hidden_die(bot):
+    table = dicesim.simulate(GAME, games=GAMES, bots=bot, **on(GUESS)).table
+    assert_rates_agree(table["win_rate"], 0.5, GAMES)
 
 
 def test_no_seat_has_an_edge_in_rock_paper_scissors():

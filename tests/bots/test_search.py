@@ -42,7 +42,7 @@ def test_in_pig_five_thousand_playouts_are_not_shown_to_win_under_51():
 
 
 def moves_before_and_after_a_redeal(game, hide):
-    request = request_for("simulate", game, bots="search:60")
+    request = request_for("simulate", game, bots=f"search:60:playouts={game.playouts or 'random'}")
     cell = table_of(request, [0, 1])
     choose = cell.plain_bot(cell.bots[0])
     for number, at in enumerate(p for index in range(2) for p in positions_in(cell, index)):

@@ -56,7 +56,7 @@ def test_a_game_that_does_not_say_is_refused_with_both_ways_out():
 
 @pytest.mark.parametrize(("said", "rate"), [({"redeal": redeal}, 0.25), ({"secrets": False}, 1)])
 def test_search_sees_what_the_game_says_that_it_may(said, rate):
-    found = dicesim.simulate(guessing(**said), bots="search:60", games=2_000)
+    found = dicesim.simulate(guessing(**said), bots="search:60:playouts=random", games=2_000)
     assert_rates_agree(found.table["win_rate"], rate, 2_000)
 
 

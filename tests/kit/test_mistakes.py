@@ -275,20 +275,28 @@ def test_debug_plays_the_same_games_and_only_there_do_print_and_breakpoint_work(
             f"{remarks}    kit.shuffle(chance, state.deck)\n",
         ),
     )
-    compiled = cli("simulate race.py --games 20 --format csv --show lengths")
-    assert "deck [" not in compiled.out + cli("replay race.py").out
+    compiled = cli("simulate race.py --bots random --games 20 --format csv --show lengths")
+    assert "deck [" not in compiled.out + cli("replay race.py --bots random").out
     assert not stops
-    plain = cli("simulate race.py --debug --format csv --show lengths")
+    plain = cli("simulate race.py --bots random --debug --format csv --show lengths")
     assert plain.out == f"{''.join(plain.out.splitlines(True)[:20])}{compiled.out}"
     assert plain.out.count("deck [1, 2, 3, 1,") == len(stops) == 20
     assert "Compiling" not in plain.err
 
 
+def test_a_game_that_breaks_is_told_of_before_a_bot_is_trained_and_can_be_debugged(cli, write):
+    write("race.py", broken("print('here'); state.place[2 + move] = 1"))
+    ran = cli("simulate race.py --debug")
+    assert (ran.status, ran.out) == (2, "here\n")
+    assert "replay race.py --index 0 --bots random" in ran.err
+    assert "Training" not in ran.err
+
+
 def test_debug_plays_what_will_not_compile(write):
     text = write("race.py", broken("dice = [1, 2]"))
     assert (
-        dicesim.simulate(text, debug=True).digest
-        == dicesim.simulate(write("ok.py", race()), games=20).digest
+        dicesim.simulate(text, bots="random", debug=True).digest
+        == dicesim.simulate(write("ok.py", race()), bots="random", games=20).digest
     )
 
 

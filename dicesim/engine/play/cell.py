@@ -51,8 +51,9 @@ class Cell:
     branches: int = 1
     replay_command: Callable[[int], str] | None = None
     bots_under: Callable[[tuple[int, ...]], Sequence[Mind | Choice]] | None = None  # some bans
-    # Before a bot is trained: a few random games, whose faults can be replayed.
-    rehearse: Callable[[], None] = lambda: None
+    # Before a bot is trained: a few random games, whose faults can be replayed. It is told
+    # whether to play a faulty one as plain Python too, for a debugger to see.
+    rehearse: Callable[[bool], None] = lambda _: None
 
     def banning(self, feature: int, entrants: Collection[int]) -> "Cell":
         lineup = dataclasses.replace(self.lineup, features=(*self.lineup.features, *TALLIED))
@@ -85,7 +86,7 @@ class Cell:
         return _KEPT_VALUES_PER_CHUNK // values if keep else None
 
     def prepare(self) -> None:
-        self.rehearse()
+        self.rehearse(False)
         for mind in self._minds.values():
             mind.record()
         if not jit_is_off():
@@ -107,7 +108,7 @@ class Cell:
 
     def play_plainly(self, indices: range, *, keep: bool = False) -> Played:
         """The same games through the same code, as plain Python."""
-        self.rehearse()
+        self.rehearse(True)
         workspace, played = self._blank(len(indices) if keep else 0)
         bots = SimpleNamespace(each={k: self.plain_bot(mind) for k, mind in self._minds.items()})
         work, rules = plain(workspace), plain(self.packed, frozen=True)

@@ -1,5 +1,6 @@
 """The cell of a table of entrants, and the labels under which their tallies are shown."""
 
+import contextlib
 import dataclasses
 import functools
 import math
@@ -91,10 +92,10 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
         minds = seated | {id(bot): bot.seated(here) for bot in bots if bot.has_a_panel}
         return [minds[id(bot)] for bot in bots]
 
-    def rehearse() -> None:
+    def rehearse(plainly: bool) -> None:
         if any(bot.training for bot in bots):
             at_random = tuple(choose_bots(game, [RANDOM.name], len(request.entrants)))
-            _rehearse(table_of(dataclasses.replace(request, bots=at_random), places))
+            _rehearse(table_of(dataclasses.replace(request, bots=at_random), places), plainly)
 
     lineup = venue.lineup
     bot_names = tuple(bot.name for bot in bots)
@@ -117,10 +118,13 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
     )
 
 
-def _rehearse(cell: Cell) -> None:
+def _rehearse(cell: Cell, plainly: bool) -> None:
     try:
         cell.play(range(_REHEARSED))
     except Fault as fault:
+        if plainly:
+            with contextlib.suppress(Fault):
+                cell.play_plainly(range(fault.index, fault.index + 1))
         raise cell.explain(fault) from fault.__cause__
 
 

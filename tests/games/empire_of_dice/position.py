@@ -130,7 +130,10 @@ class Position:
         return self
 
     def bot(self, name="greedy"):
-        own = plain(tastes.tastes_of(name, self.model)), plain(new(outlook.Outlook))
+        own = (
+            plain(tastes.tastes_of(name, self.model, **tastes.NUMBERS)),
+            plain(new(outlook.Outlook)),
+        )
         return self._words(choice.choose(self.state, self.rules, self.offered(), stream(1), *own))
 
     def outcome(self):

@@ -124,7 +124,7 @@ def test_metagame_splits_tiers_and_finds_the_dominated_only_where_the_data_do():
 def test_a_game_of_pure_luck_shows_no_skill():
     found = dicesim.skill(GAME, rules={"sword": 0, "axe": 0}, **SURE)
     assert set(found.table["verdict"]) == {"no clear edge"}
-    assert (len(found.table), found.findings[0].startswith("No skill shows")) == (4, True)
+    assert (len(found.table), found.findings[0].startswith("No skill shows")) == (5, True)
 
 
 def test_the_edge_of_a_rung_is_that_of_its_better_moves_whichever_entrant_is_strong():

@@ -133,7 +133,7 @@ def _with_a_mind(game: Machine, bot: Bot, name: str, given_as: str) -> Player:
 
 def _from_toml(game: Machine, file: str) -> Player:
     saved = numbers.read_numbers(file)
-    if saved.game != game.name:
+    if saved.game.casefold() != game.name.casefold():
         raise InputError(f"{file}: these numbers are for {quoted(saved.game)}, not {game.name}.")
     try:
         if in_file := _IN_A_FILE.fullmatch(saved.bot):

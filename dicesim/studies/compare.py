@@ -20,7 +20,13 @@ from dicesim.studies.kinds.combat import SIDES
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.cells import Labels
 from dicesim.studies.results.differences import Differences
-from dicesim.studies.results.notes import are_alike, idle_note, panel_notes, unfinished_notes
+from dicesim.studies.results.notes import (
+    are_alike,
+    disputed_tables,
+    idle_note,
+    panel_notes,
+    unfinished_notes,
+)
 from dicesim.studies.results.view import OF_TALLIES, Shape, View
 from dicesim.studies.run import game_log
 from dicesim.studies.run.layout import Layout
@@ -170,10 +176,10 @@ class Compare(Question[CompareOptions]):
         answer.request["games"], answer.own_digest = tallies[0].games or None, ledger.digest
         answer.tables = {name: differences.rows(name) for name in answer.tables}
         answer.notes += unfinished_notes([side for tally in tallies for side in tally[:2]])
-        for side, labels in enumerate(self._labels):
-            answer.notes += panel_notes(
-                before.kind, labels, [t[side] for t in tallies], answer.notes
-            )
+        both = zip(
+            self._labels, ([t.before for t in tallies], [t.after for t in tallies]), strict=True
+        )
+        answer.notes += panel_notes(*(disputed_tables(before.kind, *side) for side in both))
         for key in self._idle_keys(tallies, Ledger(ledger.crew)):
             answer.notes += idle_note(key, answer.notes)
         if not self._rules and not self._others:

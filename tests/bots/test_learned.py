@@ -17,7 +17,6 @@ from dicesim import kit
 from dicesim.bots.learned import school, trainer
 from dicesim.engine.backend import bot_calls
 from dicesim.engine.backend.compiling import cache
-from dicesim.studies.results.notes import PANEL_DISAGREES
 from tests.bots import toys
 from tests.bots.toys import BET, GAME, GUESS, HANDS, KEEP, RACE, RELAY, TOSS_UP
 from tests.margins import assert_rates_agree
@@ -63,7 +62,7 @@ def test_it_is_the_default_and_finds_the_best_policy():
     assert result.table["bot"][0] == "learned"
     # The next best policy scores 4.625, and one game's deviation is under 1.4.
     assert result.table["mean_score"][0] == pytest.approx(BEST_KEPT_DIE, abs=4.5 * 1.4 / GAMES**0.5)
-    assert PANEL_DISAGREES not in result.notes
+    assert result.notes == []
 
 
 @pytest.mark.parametrize("bot", ["learned", "search:20"])
@@ -139,7 +138,7 @@ def test_a_habit_of_the_members_widens_its_interval():
     used = result.features.query("mean > 0")
     assert (used["high"] - used["low"] > 0.5).all()
     assert (used["low"] <= 1 / toys.OPTIONS).all()
-    assert PANEL_DISAGREES in result.notes
+    assert "are widened for: the use of features." in result.notes[0]
 
 
 def test_a_stored_result_keeps_its_members(write):

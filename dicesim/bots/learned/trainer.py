@@ -27,6 +27,7 @@ _WIN_WORTH = 10.0  # in units of the score or the speed
 _UNIT = 0.3  # of their range in the pilot games
 _FIRST_OUTPUT, _FIRST_LINEAR_OUTPUT, _FIRST_INPUT = 0.25, 0.8, 0.05  # the sizes of the weights
 _VISITS = 10_000  # of each afterstate on average, after which a game is learned out
+_EARLY_STAGES, _GAMES_OF_A_TOY = 4, 200_000  # So is one so short that so many fit into those.
 
 
 class _Trained(NamedTuple):
@@ -134,14 +135,17 @@ def trained(
             each = list(map(wait_for, futures))
         finally:
             is_called_off.set()
+    games = panel.games + sum(one.games for one in each) // len(each)
+    is_a_toy = panel.stages < _EARLY_STAGES and games >= _GAMES_OF_A_TOY
+    has_seen_it_all = panel.stages > 0 and all(one.is_learned_out for one in each)
     return dataclasses.replace(
         panel,
         members=np.concatenate([one.member for one in each], dtype=panel.members.dtype),
         weights=np.array([one.weights for one in each]),
-        games=panel.games + sum(one.games for one in each) // len(each),
+        games=games,
         stages=panel.stages + 1,
         effort=effort,
-        is_learned_out=panel.stages > 0 and all(one.is_learned_out for one in each),
+        is_learned_out=is_a_toy or has_seen_it_all,
     )
 
 

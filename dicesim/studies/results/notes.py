@@ -12,11 +12,14 @@ from dicesim.studies.kinds import Kind
 from dicesim.studies.plan.cells import Labels
 
 MANY_UNFINISHED = 0.05
-PANEL_DISAGREES = (
-    "the members of the learned panel disagree by more than the dice explain, so some intervals "
-    "are widened. More games will not narrow them, but more training may: --bots learned:4."
-)
-_READ_FIRST = ("table", "summary", "seats", "endings", "counters", "features")
+_FIGURES = {  # by table
+    "table": "win rates, lengths or scores",
+    "summary": "the summary",
+    "seats": "the seats",
+    "endings": "endings",
+    "counters": "counters",
+    "features": "the use of features",
+}
 
 
 def warn_of(notes: Iterable[str]) -> list[str]:
@@ -52,16 +55,24 @@ def unfinished_notes(tallies: Sequence[Any]) -> list[str]:
     return [f"{share} of the games are unfinished. Splitting their wins evens out the rates."]
 
 
-def panel_notes(
-    kind: Kind, labels: Sequence[Labels], tallies: Sequence[Any], told: Sequence[str]
-) -> list[str]:
-    """The warning that a panel's members disagree, unless it has been told."""
-    if PANEL_DISAGREES in told or not any(map(members_of, tallies)):
-        return []
-    level = Level(0.95)
-    rows = (row for name in _READ_FIRST for row in kind.rows(name, labels, tallies, level))
-    is_widened = any(figure.widening > 1 for row in rows for figure in row.figures.values())
-    return [PANEL_DISAGREES] if is_widened else []
+def disputed_tables(kind: Kind, labels: Sequence[Labels], tallies: Sequence[Any]) -> set[str]:
+    """Those on whose figures the members of a panel disagree."""
+
+    def is_disputed(table: str) -> bool:
+        rows = kind.rows(table, labels, tallies, Level(0.95))
+        return any(figure.widening > 1 for row in rows for figure in row.figures.values())
+
+    return set(filter(is_disputed, _FIGURES)) if any(map(members_of, tallies)) else set()
+
+
+def panel_notes(*disputed: set[str]) -> list[str]:
+    figures = [words for table, words in _FIGURES.items() if any(table in own for own in disputed)]
+    note = (
+        "the members of the learned panel disagree by more than the dice explain, so intervals "
+        f"are widened for: {'; '.join(figures)}. More games will not narrow them, but more "
+        "training may, as with --bots learned:4."
+    )
+    return [note] if figures else []
 
 
 def idle_note(key: str, notes: Sequence[str]) -> list[str]:

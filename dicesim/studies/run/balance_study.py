@@ -18,7 +18,7 @@ from dicesim.studies.plan.cells import labels_of, rotation_of
 from dicesim.studies.plan.knobs import Knob, knobs_of
 from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.findings import Finding, Rows, stable
-from dicesim.studies.results.notes import panel_notes, unfinished_notes
+from dicesim.studies.results.notes import disputed_tables, panel_notes, unfinished_notes
 from dicesim.studies.run import budget
 from dicesim.studies.run.layout import Layout
 from dicesim.studies.run.ledger import Ledger
@@ -60,6 +60,7 @@ class BalanceStudy(Question[Options]):
         self.subjects = self.kind.subjects(self.base.labels[0])
         self.confidence, self.games = self.request.confidence, 0
         self.asked: dict[str, Any] = {}  # the study's own part of the request
+        self.disputed: set[str] = set()  # the tables on which a panel has disagreed
         self.share = 1.0  # of the games that it plays when left alone
         self.prepare()
 
@@ -78,6 +79,7 @@ class BalanceStudy(Question[Options]):
         self.ledger, self.variants = ledger, Variants(ledger)
         with contextlib.ExitStack() as self._progress:
             tables, findings = self.find()
+        self.notes += panel_notes(self.disputed)
         answer = self.answer
         last = {key: answer.request.pop(key) for key in ("version", "rules")}  # as they are stored
         answer.request |= {"games": self.games or None, "precision": None} | self.asked | last
@@ -162,7 +164,7 @@ class BalanceStudy(Question[Options]):
     def warn_of(self, variant: Variant, tallies: Sequence[Any]) -> None:
         """Note what its games give cause to warn of."""
         self.notes += unfinished_notes(tallies)
-        self.notes += panel_notes(variant.request.kind, variant.labels, tallies, self.notes)
+        self.disputed |= disputed_tables(variant.request.kind, variant.labels, tallies)
 
 
 @contextlib.contextmanager

@@ -150,6 +150,7 @@ class Duels:
         study = self._study
         own = self.play(self.seatings(rival or weaker, stronger, everywhere=is_cooperative), games)
         study.warn_of(own.seatings[0].variant, own.tallies[:1])
+        study.disputed &= {"table"}  # No other is shown.
         row: dict[str, Any] = {"games": own.games, "win_rate": own.figure(WIN_RATE).value}
         levels = (
             study.confidence,

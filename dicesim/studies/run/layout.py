@@ -23,7 +23,13 @@ from dicesim.studies.plan.cells import AnyCell, Labels, labels_of, notes_on, tab
 from dicesim.studies.plan.grid import Grid, points_of
 from dicesim.studies.plan.request import Request, Setup
 from dicesim.studies.results.answer import About, Answer, Point
-from dicesim.studies.results.notes import are_alike, idle_note, panel_notes, unfinished_notes
+from dicesim.studies.results.notes import (
+    are_alike,
+    disputed_tables,
+    idle_note,
+    panel_notes,
+    unfinished_notes,
+)
 from dicesim.studies.run.ledger import Ledger
 from dicesim.studies.run.stages import Listener, Playing
 
@@ -85,8 +91,8 @@ class Layout:
         if answer.request["precision"] is not None:
             answer.request["games"] = max(tally.games for tally in answer.tallies)
         answer.notes += unfinished_notes(answer.tallies)
-        for point in answer.points:
-            answer.notes += panel_notes(self.kind, point.labels, point.tallies, answer.notes)
+        disputed = (disputed_tables(self.kind, p.labels, p.tallies) for p in answer.points)
+        answer.notes += panel_notes(*disputed)
         for key in self._grid:
             if _is_idle(key, answer.points):
                 answer.notes += idle_note(key, answer.notes)

@@ -19,7 +19,7 @@ from dicesim.studies.plan.grid import grid_from
 from dicesim.studies.plan.request import Setup, Teaching
 from dicesim.studies.plan.rules_patch import patch_of
 from dicesim.studies.results.findings import Finding, Rows, columns
-from dicesim.studies.results.notes import MANY_UNFINISHED, panel_notes
+from dicesim.studies.results.notes import MANY_UNFINISHED, disputed_tables
 from dicesim.studies.results.targets import needs_finished_games
 from dicesim.studies.results.view import IS_RATE
 from dicesim.studies.run.balance_study import BalanceStudy, Found, skipping
@@ -153,7 +153,7 @@ class Tune(BalanceStudy[TuneOptions]):
         if variants[0].request.training != self.request.training:
             self.asked["training"] = "to confirm"
         for edit, played in zip(edits, self.variants.tallies(variants, self.games), strict=True):
-            self.notes += panel_notes(self.kind, played[0].labels, played[1], self.notes)
+            self.disputed |= disputed_tables(self.kind, played[0].labels, played[1])
             claims = len(edits) * len(self._aimed(*played, Level(self.confidence)))
             level = Level(intervals.jointly(self.confidence, claims), strict=True)
             confirmed[edit] = self._aimed(*played, level)

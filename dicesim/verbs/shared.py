@@ -40,7 +40,7 @@ class Entrants:
         "Who plays. Default: all that the game has.", "A,B", Form.NAMES, default=None
     )
     bots: Bots | None = option(
-        "One for all, or one for each entrant: greedy, learned, search:500 or FILE.py:FUNCTION.",
+        "One for all, or one for each entrant: learned, search:500, FILE.py:FUNCTION or a saved bot.",
         "X[,Y]",
         Form.NAMES,
         default=None,

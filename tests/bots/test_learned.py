@@ -15,6 +15,7 @@ import pytest
 import dicesim
 from dicesim import kit
 from dicesim.bots.learned import school, trainer
+from dicesim.bots.learned.pilot import Pilot, Seen
 from dicesim.engine.backend import bot_calls
 from dicesim.engine.backend.compiling import cache
 from tests.bots import toys
@@ -246,6 +247,23 @@ def test_skill_measures_a_solo_game_by_its_score():
 def saved(write):
     dicesim.train(GAME, out="toy.npz", games=8, **on(KEEP))
     return "toy.npz"
+
+
+def test_a_field_that_names_a_seat_is_read_from_the_mover():
+    """The piece in the middle is held by the mover, or passed to any other seat."""
+    generator = np.random.default_rng(0)
+    movers, others = generator.integers(4, size=(2, 600))
+    is_taken = others == movers
+    samples = np.zeros(600, [(name, int) for name in ("mover", "opener", *Seen._fields[:-1])])
+    samples["mover"] = movers
+
+    def ways(before, after):
+        seen = Seen(before, before, after, after, np.concatenate([before, after]))
+        return Pilot(samples, 4).first_seats_in(seen)
+
+    assert ways(np.where(is_taken, -1, movers), others) == [0]
+    assert ways(others, (others + 1) % 4 * (others < 2)) == [None]  # a phase
+    assert ways(others, others) == [None, 0]  # It never changes: a role, or a number.
 
 
 def test_a_saved_bot_plays_as_it_did(saved):

@@ -56,10 +56,10 @@ def inputs_for(position: Layout, pilot: Pilot, most_seats: int) -> tuple[Any, bo
             whole if axis is None or whole.axes[axis].length == room else whole.split(axis, room)
         )
         seen = pilot.seen(field)
-        first_seat = pilot.first_seat_in(seen) if most_seats and field.kind.kind == "i" else None
-        choices += _choices(field, seen, axis, first_seat, pilot.seats)
-        if not is_sure:
-            choices += _choices(field, seen, None, first_seat, pilot.seats)
+        may_be_a_seat = most_seats and field.kind.kind == "i"
+        for first_seat in pilot.first_seats_in(seen) if may_be_a_seat else [None]:
+            for seat_axis in [axis] if is_sure else [axis, None]:  # In doubt, it gets both.
+                choices += _choices(field, seen, seat_axis, first_seat, pilot.seats)
         sees_secrets |= _is_secret(field, seen, axis)
     for need in (_NEVER_SEEN_TO_CHANGE, _HELPFUL, _NEEDED):
         listed = _laid_out([choice for choice in choices if choice.need <= need], pilot.seats)

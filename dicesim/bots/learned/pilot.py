@@ -65,30 +65,42 @@ class Pilot:
                     found[row] = room, room > self.seats or not counts.any()
         return found
 
-    def first_seat_in(self, seen: Seen) -> int | None:
-        """Of a field that names a seat: the number by which it names the first."""
+    def first_seats_in(self, seen: Seen) -> list[int | None]:
+        """The ways to read a field: as naming the first seat by this number, or as no seat."""
         if self.seats == 1 or not len(seen.live) or seen.live.min() < -1:
-            return None
-        if seen.live.max() > self.seats and len(np.unique(seen.live)) > self.seats + 1:
-            return None
+            return [None]
         before, after = (each.reshape(len(each), -1) for each in (seen.before, seen.following))
+        doubtful: list[int | None] = [None]
         for first in (0, 1) if seen.live.min() < 0 or seen.live.max() != self.seats else (1, 0):
             names = np.arange(first, first + self.seats)
             if len(np.setdiff1d(seen.live, names)) > 1 or not np.isin(names, seen.live).all():
                 continue
-            newly = ((after[..., None] == names) & (after != before)[..., None]).sum(1)
+            as_seen, as_written = self._likeness_of_changes(before - first, after - first)
             is_the_opener = (before == self.openers[:, None] + first).all()
-            if is_the_opener or self._follows_the_mover(newly, strictly=True):
-                return first
-        return None
+            if is_the_opener or 2 * as_seen > 3 * as_written:
+                return [first]
+            if 2 * as_written <= 3 * as_seen:
+                doubtful.append(first)
+        return doubtful[:2]
 
-    def _follows_the_mover(self, counts: Numbers, *, strictly: bool = False) -> bool:
+    def _likeness_of_changes(self, before: Numbers, after: Numbers) -> tuple[int, int]:
+        """How often two changes are the same: with seats counted from the mover, and as written."""
+        samples, places = np.nonzero(before != after)
+        changes = np.stack([before[samples, places], after[samples, places]], axis=1)
+        if len(changes) < _FEWEST_CHANGES:
+            return 0, 0
+        is_a_seat = (changes >= 0) & (changes < self.seats)
+        turned = np.where(is_a_seat, (changes - self.movers[samples, None]) % self.seats, changes)
+        counts = (np.unique(each, axis=0, return_counts=True)[1] for each in (turned, changes))
+        as_seen, as_written = (int((each * (each - 1)).sum()) for each in counts)
+        return as_seen, as_written
+
+    def _follows_the_mover(self, counts: Numbers) -> bool:
         """Whether counts by sample and seat go more by the distance from the mover than by seat."""
         table = np.array([counts[self.movers == seat].sum(0) for seat in range(self.seats)])
         turned = np.array([np.roll(row, -mover) for mover, row in enumerate(table)])
         by_distance, by_seat = (_unevenness(each.sum(0).tolist()) for each in (turned, table))
-        least = int(table.sum()) // 4 if strictly else 0
-        return by_distance > max(_CLEARLY, 4 * by_seat, least)
+        return by_distance > max(_CLEARLY, 4 * by_seat)
 
 
 def _unevenness(counts: Sequence[int]) -> int:

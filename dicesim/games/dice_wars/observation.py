@@ -65,17 +65,13 @@ def observe(state: State, rules: Packed, seat: int, seen: Observation) -> None:
         seen.in_reach = _destroyable(state, rules, state.ready & own, others)
     cards = me.unit_hand
     while cards:
-        _show(
-            seen.units_in_hand,
-            _code_of(deck.unit_value[lowest(cards)], has(deck.heroes, lowest(cards))),
-        )
+        card = lowest(cards)
+        _show(seen.units_in_hand, _code_of(deck.unit_value[card], has(deck.heroes, card)))
         cards = without_lowest(cards)
     cards = me.gear_hand
     while cards:
-        _show(
-            seen.gear_in_hand,
-            _code_of(deck.gear_value[lowest(cards)], has(deck.shields, lowest(cards))),
-        )
+        card = lowest(cards)
+        _show(seen.gear_in_hand, _code_of(deck.gear_value[card], has(deck.shields, card)))
         cards = without_lowest(cards)
 
 

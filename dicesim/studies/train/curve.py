@@ -15,8 +15,8 @@ from dicesim.studies.run import duels
 from dicesim.studies.run.balance_study import BalanceStudy, Found
 from dicesim.studies.run.budget import Work
 
-_FEWEST_GAMES = 200
-_SHARE_OF_THE_ALLOWANCE = 1 / 8
+_FEWEST_GAMES, _MOST_GAMES = 200, 20_000
+_GAMES_LEARNED_FOR_ONE_MEASURED = 8
 
 
 class Curve:
@@ -35,9 +35,13 @@ class Curve:
         stages = last.chain[: panel.stages]
         bots = [f"{LEARNED}:{stage.amount!r}" for stage in stages]
         seatings = self._duels.seatings(self._against, bots[-1])
-        cost = study.cost_of(seatings[0].variant.request.bots) / _SHARE_OF_THE_ALLOWANCE
         cells = [seating.variant.cells[0] for seating in seatings]
-        games = study.settle([Work(cells, len(stages) + 1, cost)], _FEWEST_GAMES)
+        # The games that fit into the training tell what one costs.
+        usual, times = (
+            min(panel.games / _GAMES_LEARNED_FOR_ONE_MEASURED, _MOST_GAMES),
+            len(stages) + 1,
+        )
+        games = study.settle([Work(cells, times, study.allowance / times / usual)], _FEWEST_GAMES)
         names = {"bot": self._player.name, "against": player_for(study.game, self._against).name}
         gain = names | self._duels.row(
             self._against, bots[-1], games, is_cooperative=is_cooperative

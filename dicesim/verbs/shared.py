@@ -40,7 +40,7 @@ class Entrants:
         "Who plays. Default: all that the game has.", "A,B", Form.NAMES, default=None
     )
     bots: Bots | None = option(
-        "One for all, or one for each entrant: learned, search:500, FILE.py:FUNCTION or a saved bot.",
+        "One for all, or one each: learned, search:500, FILE.py:FUNCTION or a saved bot.",
         "X[,Y]",
         Form.NAMES,
         default=None,

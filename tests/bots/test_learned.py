@@ -63,7 +63,7 @@ def test_it_is_the_default_and_finds_the_best_policy():
     assert result.table["bot"][0] == "learned"
     # The next best policy scores 4.625, and one game's deviation is under 1.4.
     assert result.table["mean_score"][0] == pytest.approx(BEST_KEPT_DIE, abs=4.5 * 1.4 / GAMES**0.5)
-    assert result.notes == []
+    assert not result.notes
 
 
 @pytest.mark.parametrize("bot", ["learned", "search:20"])

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -62,6 +63,13 @@ class Stage:
         return round(USUAL_EFFORT * (self.amount - (self.before.amount if self.before else 0)))
 
     @property
+    def pace(self) -> float:
+        """Of its first steps, against the usual. A bot that knows more takes smaller ones."""
+        if self.is_further:
+            return _FURTHER_PACE
+        return min(1, 1 / math.sqrt(math.sqrt(GROWTH * self.amount)))
+
+    @property
     def chain(self) -> list["Stage"]:
         return [*(self.before.chain if self.before else ()), self]
 
@@ -111,11 +119,11 @@ def _taught(stages: list[Stage], panel: Panel | None) -> Panel:
                     _announce(stage)
                     left = MEMBERS * sum(later.effort for later in stages[number:])
                     advance = held.enter_context(progress_bar(left, progress, "Training"))
-                effort, pace = stage.effort, 1.0
+                effort = stage.effort
                 if stage.is_further:  # A game that was soon learned is soon learned again.
-                    effort, pace = min(effort, panel.effort), _FURTHER_PACE
+                    effort = min(effort, panel.effort)
                 panel = trainer.trained(
-                    lesson, panel, effort, pace, threads or usable_cores(), advance
+                    lesson, panel, effort, stage.pace, threads or usable_cores(), advance
                 )
                 _keep(stage, panel)
     assert panel is not None

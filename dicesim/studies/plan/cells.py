@@ -1,6 +1,5 @@
 """The cell of a table of entrants, and the labels under which their tallies are shown."""
 
-import contextlib
 import dataclasses
 import functools
 import math
@@ -10,22 +9,15 @@ from typing import Any
 
 from dicesim.bots.basic import INLINE, RANDOM
 from dicesim.bots.choosing import choose_bots
-from dicesim.bots.players import Venue
 from dicesim.engine.backend.bot_calls import Mind
 from dicesim.engine.fights.fight_loop import FightCell
-from dicesim.engine.game import loading
-from dicesim.engine.game.assembly import alike, check_lineup
+from dicesim.engine.game.assembly import alike
 from dicesim.engine.game.contract import Machine
-from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.kernel.streams import key_for
 from dicesim.engine.play.cell import Cell
-from dicesim.engine.play.faults import Fault
-from dicesim.engine.rules.model import Rules
-from dicesim.errors import InputError
 from dicesim.studies.plan.command_line import replay_command
-from dicesim.studies.plan.request import Request, Teaching, rules_of
-
-_REHEARSED = 200  # games
+from dicesim.studies.plan.request import Request
+from dicesim.studies.plan.venues import rehearse, venue_for
 
 AnyCell = Cell | FightCell
 RANDOM_PLAY = "these rates hold for random play. Sensible players may reverse the ranking."
@@ -77,12 +69,7 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
     if game.all_alike and list(places) != list(range(len(places))):
         # Pairs of bots have the same entrants, and yet must not share their dice.
         seed = key_for(seed, list(map(str, places)), "pair").start % 10**12
-    # With no bots to tell them apart, alike entrants stand for their seats.
-    rotate = request.seating == "rotate" and bool(bots or not game.all_alike)
-    venue = Venue(game, request.rules, _lineup(game, request.rules, entrants), rotate)
-    is_taught = any(bot.has_a_panel for bot in bots) and request.teaching is not None
-    if is_taught and request.teaching:
-        venue = _taught(venue, entrants, request.teaching)
+    venue = venue_for(request, entrants, bots)
     for bot in bots:
         if id(bot) not in seated and not bot.has_a_panel:
             seated[id(bot)] = bot.seated(venue)
@@ -92,56 +79,31 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
         minds = seated | {id(bot): bot.seated(here) for bot in bots if bot.has_a_panel}
         return [minds[id(bot)] for bot in bots]
 
-    def rehearse(plainly: bool) -> None:
-        if any(bot.training for bot in bots):
-            at_random = tuple(choose_bots(game, [RANDOM.name], len(request.entrants)))
-            _rehearse(table_of(dataclasses.replace(request, bots=at_random), places), plainly)
-
-    lineup = venue.lineup
     bot_names = tuple(bot.name for bot in bots)
-    return Cell(
+    replay = functools.partial(replay_command, request, places, seed)
+    cell = Cell(
         title=game.name,
         game=game.play,
-        lineup=lineup,
+        lineup=venue.lineup,
         bots=bots_under(()),
         inline=INLINE,
         seed=seed,
-        rotate=rotate,
+        rotate=venue.rotate,
         is_seated=game.is_seated,
-        names=bot_names if request.is_named_after_bots else lineup.entrants,
+        names=bot_names if request.is_named_after_bots else venue.lineup.entrants,
         bot_names=bot_names,
-        replay_command=None
-        if is_taught
-        else functools.partial(replay_command, request, places, seed),
+        replay_command=None if venue.home else replay,  # `replay` would train another bot.
         bots_under=bots_under,
-        rehearse=functools.cache(rehearse),
     )
-
-
-def _rehearse(cell: Cell, plainly: bool) -> None:
-    try:
-        cell.play(range(_REHEARSED))
-    except Fault as fault:
-        if plainly:
-            with contextlib.suppress(Fault):
-                cell.play_plainly(range(fault.index, fault.index + 1))
-        raise cell.explain(fault) from fault.__cause__
-
-
-def _lineup(game: Machine, rules: Rules, entrants: Sequence[str]) -> Lineup:
-    with loading.explained():
-        lineup = game.line_up(rules, entrants)
-    check_lineup(game, lineup, len(entrants))
-    return lineup
-
-
-def _taught(venue: Venue, entrants: Sequence[str], teaching: Teaching) -> Venue:
-    try:
-        rules = rules_of(venue.game, teaching.layers)
-        home = Venue(venue.game, rules, _lineup(venue.game, rules, entrants), venue.rotate)
-    except InputError:  # Only the changed rules can be played by these entrants.
-        home = venue
-    return dataclasses.replace(venue, home=home, adapts=teaching.adapts)
+    if not any(bot.training for bot in bots):
+        return cell
+    at_random = tuple(choose_bots(game, [RANDOM.name], len(request.entrants)))
+    replay = functools.partial(
+        replay_command, dataclasses.replace(request, bots=at_random), places, seed
+    )
+    return dataclasses.replace(
+        cell, rehearse=functools.cache(functools.partial(rehearse, cell, replay))
+    )
 
 
 def rotation_of(cells: Sequence[AnyCell]) -> int:

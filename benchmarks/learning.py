@@ -7,11 +7,11 @@ from pathlib import Path
 import dicesim
 from benchmarks.commands import measure
 from benchmarks.report import Figure
+from benchmarks.speed import MIRROR
 from benchmarks.strength import rate
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 PIG, YAHTZEE, BAZAAR = (EXAMPLES / f"{name}.py" for name in ("pig", "yahtzee", "bazaar"))
-MIRROR = "control,control"
 
 
 def first_use() -> Iterator[Figure]:

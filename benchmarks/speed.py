@@ -9,10 +9,10 @@ import numpy as np
 
 import dicesim
 from benchmarks import yardstick
-from benchmarks.learning import MIRROR
 from benchmarks.report import Figure, ratio
 
 ROUNDS = 7
+MIRROR = "control,control"
 Speed = Callable[[], float]
 
 

@@ -235,6 +235,7 @@ def test_skill_measures_a_solo_race_by_its_length():
     assert (first["bot"], first["measure"], first["verdict"]) == ("learned", "length", "better")
     assert first["mean"] == pytest.approx(float(fewest_turns(12)), abs=0.1)
     assert "turns sooner" in found.findings[0]
+    assert (found.drama.empty, found.findings[-1][:18]) == (True, "Every game was won")
 
 
 def test_skill_measures_a_solo_game_by_its_score():

@@ -1,7 +1,7 @@
 """Is it luck or skill? Is it exciting?"""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dicesim.bots.choosing import BotOption, player_for
@@ -14,6 +14,7 @@ from dicesim.bots.roster import (
     playout_bot,
     why_no_look_ahead,
 )
+from dicesim.engine.game.outcome import WON
 from dicesim.engine.play.cell import Cell
 from dicesim.errors import InputError
 from dicesim.studies.figures import game_tables
@@ -54,6 +55,7 @@ _VIEW = View(
         "{subject:listed}.",
         "no winner": "Nobody won any of the games that were followed, "
         "so there is no lead to tell of.",
+        "always won": "Every game was won, so there is no lead to tell of.",
         "lead": "Between {subject[0]} bots, the lead changes {size:times} a game, "
         "and {comebacks:%} of the winners come back from half of their fair chance.",
         "decided": "On average a game is decided after {size:%} of its moves.",
@@ -136,8 +138,16 @@ class Skill(BalanceStudy[SkillOptions]):
             self._row(k, count, game_tables.fair_share(usual) == 1)
             for k, count in enumerate(counts)
         ]
-        found = {"table": rows, **drama_of(cells, each, self.ledger, self.confidence)}
-        return found, self._findings(found)
+        if all(tally.standings[WON].min() == tally.games for tally in usual):
+            return {"table": rows, "drama": [], "chances": []}, [
+                *self._of_the_ladder(rows),
+                Finding("always won"),
+            ]
+        drama = drama_of(cells, each, self.ledger, self.confidence)
+        return {"table": rows, **drama}, [
+            *self._of_the_ladder(rows),
+            *self._of_the_drama(drama["drama"]),
+        ]
 
     def _row(self, number: int, games: float, is_cooperative: bool) -> dict[str, Any]:
         rung, (weaker, stronger) = self._rungs[number], self._ladder[number : number + 2]
@@ -146,8 +156,7 @@ class Skill(BalanceStudy[SkillOptions]):
         )
         return {"bot": rung.stronger, "against": rung.weaker, **row}
 
-    def _findings(self, found: Mapping[str, Rows]) -> list[Finding]:
-        rungs = found["table"]
+    def _of_the_ladder(self, rungs: Rows) -> list[Finding]:
         better = [row for row in rungs if row["verdict"] == "better"]
 
         def of_a_rung(kind: str, row: dict[str, Any]) -> Finding:
@@ -164,9 +173,12 @@ class Skill(BalanceStudy[SkillOptions]):
             findings.append(Finding("few games", facts=self.more_games))
         if worse := [row["bot"] for row in rungs if row["verdict"] == "worse"]:
             findings.append(Finding("worse", worse))
-        drama = {row["figure"]: estimate_in(row, "value") for row in found["drama"]}
+        return findings
+
+    def _of_the_drama(self, rows: Rows) -> list[Finding]:
+        drama = {row["figure"]: estimate_in(row, "value") for row in rows}
         if not drama:
-            return [*findings, Finding("no winner")]
+            return [Finding("no winner")]
         bots, facts = [self.request.bots_as_typed], {"comebacks": drama["comeback_rate"]}
         lead = Finding("lead", bots, drama["lead_changes"], facts=facts)
-        return [*findings, lead, Finding("decided", size=drama["decided_at"])]
+        return [lead, Finding("decided", size=drama["decided_at"])]

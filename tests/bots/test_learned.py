@@ -104,6 +104,27 @@ def test_a_change_that_flips_the_best_strategy_has_the_right_sign():
     assert "the same further training" in str(result)
 
 
+def test_once_a_change_puts_the_win_in_doubt_it_comes_before_the_score():
+    options = {"vary": {"deadly": [False, True]}, "games": 4_000, **on(BET, prize=8)}
+    table = dicesim.sweep(GAME, **options).table
+    assert table["win_rate"].tolist() == [1, 1]
+    assert table["mean_score"].tolist() == pytest.approx([4, 3], abs=4.5 * 4 / 4_000**0.5)
+
+
+def test_a_fault_that_only_good_play_reaches_has_its_line(write, capsys):
+    """At random, thirty long steps in a row come once in a billion games."""
+    streak = (
+        "    state.secret = state.secret + 1 if move == GO else 0\n    assert state.secret < 30\n"
+    )
+    text = Path(toys.__file__).read_text().replace("1, 30)", "1, 150)")
+    start = "def apply(state, rules, move, chance):\n"
+    write("toys.py", text.replace(start, start + streak))
+    with pytest.raises(dicesim.InputError, match=r"toys\.py, line \d+: an assert fails"):
+        dicesim.simulate("toys.py", threads=2, **on(RELAY, goal=150))
+    print("heard")
+    assert capsys.readouterr().out == "heard\n"
+
+
 def test_a_sweep_adapts_to_each_point():
     table = dicesim.sweep(GAME, vary={"prize": [2, 12]}, games=GAMES, **on(BET)).table
     assert table["mean_score"].tolist() == pytest.approx([3, 6], abs=4.5 * 6 / GAMES**0.5)

@@ -11,6 +11,7 @@ class Rules(kit.Rules):
     toy: int = kit.rule(KEEP, "Which game", 0, 6)
     safe: int = kit.rule(3, "Of the bet: the points for staying out", 0, 9)
     prize: int = kit.rule(2, "Of the bet: the points for winning it, at even odds", 0, 20)
+    deadly: bool = kit.rule(False, "Of the bet: whether losing it loses the game")
     goal: int = kit.rule(12, "Of the race", 1, 30)
     unused: int = kit.rule(0, "Nothing reads it", 0, 9)
 
@@ -88,7 +89,8 @@ def result(state, rules, outcome):
     else:
         for seat in range(state.seats):
             outcome.score[seat] = state.points[seat]
-        kit.highest_score_wins(outcome)
+        if not (rules.deadly and state.points[0] == 0):
+            kit.highest_score_wins(outcome)
 
 
 def redeal(state, rules, seat, chance):

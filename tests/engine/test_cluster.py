@@ -150,22 +150,28 @@ def test_a_designers_own_code_travels_to_workers_that_lack_it(shared, cli, write
     write("race.py", "import pace\n" + race("steps = 1", "steps = pace.stride(state.active)"))
     write("stuck.py", race("steps = 1", "steps = state.place[2]"))
     write("bots.py", "def last(state, rules, moves, luck):\n    return max(moves)\n")
-    shutil.copy(Path(__file__).parents[2] / "examples" / "siege.py", ".")
+    for name in ("siege.py", "pig.py"):
+        shutil.copy(Path(__file__).parents[2] / "examples" / name, ".")
     for study in (
         "simulate race.py --bots search:5,bots.py:last --games 301",
-        "compare race.py --bots sloppy:0.5 --change goal=5",
+        "compare race.py --bots runner --change goal=5",
+        "simulate pig.py --bots sloppy:0.5 --games 301",
         "combat siege.py 3 2 --games 3001",
+        "simulate pig.py --games 301",  # It has a function and a field that are both `points`.
         f"simulate {DUEL} --bots bots.py:last,greedy",
     ):
         here, there = (cli(f"{study} {how}") for how in ("", f"--scheduler {shared.address}"))
         assert (there.status, there.out) == (0, here.out), there.err
     assert (
-        "stuck.py, line 34: index 2" in cli(f"simulate stuck.py --scheduler {shared.address}").err
+        "stuck.py, line 34: index 2"
+        in cli(f"simulate stuck.py --bots random --scheduler {shared.address}").err
     )
 
 
 def test_a_game_that_belongs_to_no_file_plays_on_a_cluster(shared):
     cell = {"__name__": "__main__"}
     exec(race(), cell)
-    here, there = (dicesim.simulate(cell["GAME"], scheduler=s) for s in (None, shared.address))
+    here, there = (
+        dicesim.simulate(cell["GAME"], bots="random", scheduler=s) for s in (None, shared.address)
+    )
     assert here.digest == there.digest

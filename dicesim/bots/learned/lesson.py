@@ -84,10 +84,11 @@ class Lesson:
             self._loop(work, self.rules, panel, self.seatings, self.bans)
 
     def explain(self, fault: faults.Fault, work: Any, panel: Any) -> InputError:
-        """Nothing is learned from a game until it is over, so it can be played again."""
+        """The game is played again with the same moves, as plain Python."""
         loop, parts = self_play.loop_for(self.game), vars(self.game) | vars(self.game.decisions)
 
         def play_plainly(_: range) -> None:
+            work["course"]["is_retold"] = True
             work["course"]["pause_at"] = self_play.effort_of(plain(work)) + 1
             with faults.plain_faults(lambda: fault.index, parts):
                 rest = map(plain, (panel, self.seatings, self.bans))

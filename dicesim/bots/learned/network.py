@@ -39,6 +39,7 @@ FIRST_INPUT = MOVES + MOVE_ROWS
 
 # What a side plays for beside the win. Only one with no rival has more to play for.
 WIN, SCORE, SPEED = range(3)
+WIN_WORTH = 10.0  # for such a side, in units of the score or the speed
 TO_COME = 1  # its second output: the score or the speed that is still to come
 
 

@@ -24,6 +24,7 @@ from dicesim.engine.kernel.streams import Stream, below, mix, open_at
 from dicesim.engine.play.steps import build_steps, endless, no_effect, outcome_of
 
 _SAMPLE_BYTES, _MOST_SAMPLES = 16_000_000, 4_096
+_MOST_RETOLD = 100_000  # moves
 _SECRETS_TESTED = 8  # at one decision in so many
 _TRIALS = 0.1  # the share of the moves that are random
 _LAST_RATE = 0.01  # of a stage's first
@@ -38,6 +39,8 @@ class Course(Record):
     stage_effort: int  # over which the rate falls
     first_rate: float
     is_a_pilot: bool
+    chosen: int  # moves of the game under way
+    is_retold: bool  # whether those are made again, to find the line of a fault
     sampled: float  # the share of a pilot's decisions
     samples: int
     games: int
@@ -67,6 +70,7 @@ def work_for(game: Play) -> Layout:
         ("other", game.state),
         ("other_end", np.int8, BLOCK),
         ("room", policy.room_for(game)),
+        ("chosen", np.int64, _MOST_RETOLD),
         ("samples", sample, max(256, min(_SAMPLE_BYTES // sample.itemsize, _MOST_SAMPLES))),
     ]
     return np.dtype(fields, align=True)
@@ -153,7 +157,9 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
                         raise Breach(FaultCode.ENDLESS, "to_move", never_ends)
                     break
                 moves.turn, is_sampled = chance.turn, False
-                if moves.count == 1:
+                if course.is_retold and moves.made < course.chosen:
+                    move = work.chosen[moves.made]
+                elif moves.count == 1:
                     move = move_at(moves, 0)
                 elif course.is_a_pilot:
                     move = any_move(state, rules, moves, work.luck)
@@ -167,6 +173,8 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
                     sample = work.samples[course.samples]
                     sample.mover, sample.opener = seat, opener
                     take_sample(work, rules, sample, move)
+                if not course.is_retold and moves.made < _MOST_RETOLD:
+                    work.chosen[moves.made], course.chosen = move, moves.made + 1
                 apply(state, rules, move, chance)
                 if is_sampled:
                     following = look(state, rules, seat, work.room.after_seen)
@@ -196,7 +204,7 @@ def _begin_game(work: Any, bans: Any) -> None:
     open_at(work.chance, mix(course.seed ^ mix(course.index)), 1)
     open_at(work.luck, mix(~course.seed ^ mix(course.index)), 2)
     clear(work.state)
-    work.moves.made = 0
+    work.moves.made, course.chosen = 0, course.chosen if course.is_retold else 0
     for seat in range(len(bans)):
         work.moves.bans[seat] = bans[seat]
     left = max(1 - effort_of(work) / course.stage_effort, _LAST_RATE)
@@ -217,5 +225,8 @@ def _note_outcome(work: Any, panel: Panel, outcome: Outcome) -> None:
     course.games += 1
     course.rivalries += has_rivals
     course.won += episode.wins[0]
+    is_in_doubt = panel.settings.aim != net.WIN and 0 < course.won < course.games
+    if is_in_doubt and 2 * effort_of(work) < course.stage_effort:  # There is time to learn it.
+        panel.each[0].win_worth = net.WIN_WORTH
     course.most_moves = max(course.most_moves, work.moves.made)
     course.longest = max(course.longest, outcome.length)

@@ -1,6 +1,7 @@
 """Runs the pilot games, and trains the members of a panel for one stage."""
 
 import dataclasses
+import functools
 import hashlib
 import threading
 from collections.abc import Callable
@@ -19,11 +20,11 @@ from dicesim.engine.backend.lanes import LANES
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.kernel.records import allocate, bytes_of, dtype_of
 from dicesim.engine.play import faults
+from dicesim.errors import InputError
 
 _FIRST_GAMES, _PILOT_GAMES = 40, 400
 _SLICE = 10_000_000  # of effort, between two looks at Ctrl-C
 _RATE = 0.15
-_WIN_WORTH = 10.0  # in units of the score or the speed
 _UNIT = 0.3  # of their range in the pilot games
 _FIRST_OUTPUT, _FIRST_LINEAR_OUTPUT, _FIRST_INPUT = 0.25, 0.8, 0.05  # the sizes of the weights
 _VISITS = 10_000  # of each afterstate on average, after which a game is learned out
@@ -93,7 +94,7 @@ def _first_weights(rows: int) -> Any:
 def _win_worth(settings: Any, course: Any) -> float:
     if settings["aim"] == net.WIN:
         return 1.0
-    return _WIN_WORTH if 0 < course["won"] < course["games"] else 0.0
+    return net.WIN_WORTH if 0 < course["won"] < course["games"] else 0.0
 
 
 def _random_rows(count: int, *purpose: object) -> Any:
@@ -111,9 +112,10 @@ def trained(
     advance: Callable[[int], object],
 ) -> Panel:
     """After one more stage, in which the rate falls from `pace` times the usual to nearly 0."""
-    is_called_off = threading.Event()
+    is_called_off, each = threading.Event(), list[_Trained]()
 
-    def train(number: int) -> _Trained:
+    def train(number: int) -> _Trained | Callable[[], InputError]:
+        """A fault is explained on the caller's thread, since that hushes standard output."""
         work, record = _work_for(lesson, panel, number, effort, pace), panel.packed(number)
         for done in range(0, effort, _SLICE):
             if is_called_off.is_set():
@@ -121,18 +123,21 @@ def trained(
             try:
                 lesson.play(work, record, min(done + _SLICE, effort))
             except faults.Fault as fault:
-                raise lesson.explain(fault, work, record) from None
+                return functools.partial(lesson.explain, fault, work, record)
             advance(min(_SLICE, effort - done))
         learned, course = np.asarray(record), work["course"]
         member, weights = learned["each"][:1].copy(), learned["weights"][: panel.weights.shape[1]]
-        member["win_worth"] = _win_worth(panel.settings, course)
         return _Trained(member, weights.copy(), int(course["index"]), _is_learned_out(work))
 
     lesson.prepare()
     with ThreadPoolExecutor(threads, thread_name_prefix="dicesim") as pool:
         try:
             futures = [pool.submit(train, number) for number in range(len(panel.members))]
-            each = list(map(wait_for, futures))
+            for one in map(wait_for, futures):
+                if callable(one):
+                    is_called_off.set()
+                    raise one()
+                each.append(one)
         finally:
             is_called_off.set()
     games = panel.games + sum(one.games for one in each) // len(each)

@@ -153,6 +153,7 @@ class Cell:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the compiled code, and without what only tables and stories need."""
+        self.rehearse(False)
         lineup = dataclasses.replace(
             self.lineup, packed=Portable(self.packed), columns={}, details=None, sketch=None
         )

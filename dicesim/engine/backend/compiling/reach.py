@@ -1,6 +1,7 @@
 """Which functions a kernel reaches, and whose they are."""
 
 import dis
+import functools
 import sys
 import types
 from collections.abc import Collection, Iterator
@@ -49,12 +50,21 @@ def names_in(code: types.CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
+@functools.lru_cache(maxsize=4_096)
+def _globals_in(code: types.CodeType) -> frozenset[str]:
+    """Of its names, those that are no attributes. Only these travel to a cluster."""
+    own = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    inner = (_globals_in(const) for const in code.co_consts if isinstance(const, types.CodeType))
+    return frozenset(own).union(*inner)
+
+
 def used_by(function: types.FunctionType) -> list[Any]:
     """The values of its closure and of the globals that it names."""
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     names, entered = sorted(names_in(function.__code__)), set[str]()
     held = (m for m in cells if isinstance(m, types.ModuleType) and not is_library(m))
-    scopes = [function.__globals__, *map(vars, held)]
+    scope = function.__globals__
+    scopes = [{n: scope[n] for n in _globals_in(function.__code__) if n in scope}, *map(vars, held)]
     return [*cells, *(value for scope in scopes for value in _looked_up(names, scope, entered))]
 
 

@@ -110,7 +110,7 @@ def _content_of(bot: Bot, own: Numbers, rules: Rules) -> Any:
     parameters = list(inspect.signature(bot.table).parameters.values())[1:]
     asked = [p for p in parameters if p.name not in more and p.kind < p.KEYWORD_ONLY]
     with loading.explained():
-        made = memory_of(bot.table(rules, *[*own.values(), 0.0][: len(asked)], **more))
+        made = memory_of(bot.table(rules, *(list(own.values()) or [0.0])[: len(asked)], **more))
     content = np.asarray(made)
     if content.dtype.kind in "uf":
         content = content.astype(np.float64 if content.dtype.kind == "f" else np.int64)

@@ -6,8 +6,10 @@ import pytest
 import dicesim
 from dicesim import kit
 from dicesim.games.dice_wars import greedy_move
+from dicesim.studies.plan.cells import table_of
 from tests.kit.race import race
 from tests.margins import assert_rates_agree
+from tests.requests import request_for
 
 DUEL = {"game": "dice-wars", "entrants": "tempo,aggro", "games": 300}
 BOTS = """\
@@ -82,3 +84,18 @@ def test_sloppy_moves_at_random_with_its_chance(write, slips):
     game = write("race.py", race("runner(", "greedy(", "[runner]", "[greedy]"))
     lengths = dicesim.simulate(game, bots=f"sloppy:{slips}", set="goal=2", games=200_000).lengths
     assert_rates_agree(lengths["share"][:1], (1 - slips / 2) * 2 / 3, 200_000)
+
+
+def test_a_table_keeps_the_defaults_of_what_follows_the_bots_numbers():
+    given = []
+
+    def make(rules, at, size=3):
+        given.append((at, size))
+        return [0]
+
+    def first(state, rules, moves, luck, table, at=20):
+        return moves[0]
+
+    request = request_for("simulate", "dice-wars", bots=dicesim.kit.Bot("first", first, make))
+    table_of(request, [0, 1])
+    assert given == [(20, 3)]

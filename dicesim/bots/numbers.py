@@ -1,7 +1,6 @@
 """A written bot's numbers: as they are typed after its name, and as a file."""
 
 import dataclasses
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,10 +12,8 @@ from dicesim.engine.game.definition import Bot
 from dicesim.engine.game.names import look_up
 from dicesim.errors import InputError, quoted
 from dicesim.files.numbers import typed_number
-from dicesim.files.outputs import sealed
+from dicesim.files.outputs import commented, sealed
 from dicesim.files.toml import read_toml
-
-_WIDTH = 96
 
 
 class NumbersFile(pydantic.BaseModel):
@@ -93,6 +90,5 @@ def read_numbers(file: str) -> NumbersFile:
 
 
 def text_of(saved: NumbersFile, remark: str) -> str:
-    lines = ["The numbers that dicesim train has found. Name this file in --bots."]
-    lines += textwrap.wrap(remark, _WIDTH, break_on_hyphens=False)
-    return sealed("".join(f"# {line}\n" for line in lines) + tomlkit.dumps(saved.model_dump()))
+    heading = "The numbers that dicesim train has found. Name this file in --bots."
+    return sealed(commented([heading, remark]) + tomlkit.dumps(saved.model_dump()))

@@ -1,14 +1,16 @@
 """The kinds of file that dicesim writes: their endings, and how it knows its own."""
 
 import re
+import textwrap
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 RUN_FILE, TABLE_FILE, CHECKPOINTS = "run.json", "table.csv", ".checkpoints"
 ABOUT_SHEET, ABOUT_HEADER = "about", ("what", "value")  # the second of a workbook
 PANEL_MARK = "dicesim_bot_format"  # the first array in the file of a learned bot
+_WIDTH = 96
 _SEAL = "# Once edited, this file is not replaced: "
 
 
@@ -38,6 +40,12 @@ def _is_own_workbook(file: Path) -> bool:
             return is_alike and next(book[ABOUT_SHEET].values) == ABOUT_HEADER
         except Exception:  # openpyxl raises a dozen kinds for a damaged file
             return False
+
+
+def commented(remarks: Iterable[str]) -> str:
+    """As the lines that head a TOML file."""
+    wrapped = (textwrap.wrap(remark, _WIDTH, break_on_hyphens=False) for remark in remarks)
+    return "".join(f"# {line}\n" for lines in wrapped for line in lines)
 
 
 def sealed(rules: str) -> str:

@@ -215,5 +215,6 @@ def _layers(
 
 def _file_beside(file: str, name: str) -> str:
     """A name that may hold a file, as bots.py:careful does, as seen from the working folder."""
-    code = name if is_file(name) and not file_in(name) else file_in(name)
-    return name.replace(code, beside(file, code), 1) if code else name
+    if inner := file_in(name):
+        return name.replace(inner, beside(file, inner), 1)
+    return beside(file, name) if is_file(name) else name

@@ -13,9 +13,8 @@ NUMBER, BITS, SEAT, BAG = range(4)
 NONE = -1
 FRACTION = 0  # as an input's size. It is read in 256ths.
 FINENESS = 256
-COPIES = (
-    6  # A bag has a row for each of the first copies of an item, and one of these for the rest.
-)
+# A bag has a row for each of the first copies of an item, and one of these for the rest.
+COPIES = 6
 LARGEST = 2**40  # Numbers are cut to this.
 
 MAX_BYTES = 65_536  # of a position

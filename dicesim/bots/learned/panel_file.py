@@ -1,6 +1,5 @@
 """A panel as a .npz file: plain arrays, with no pickle."""
 
-import dataclasses
 import hashlib
 import io
 import zipfile
@@ -29,7 +28,7 @@ _KINDS = {
     "members": dtype_of(net.Member),
     "weights": np.dtype(np.float32),
 }
-_COUNTS = ("seats", "games", "stages", "effort", "is_learned_out")
+_COUNTS = ("seats", "games", "stages", "effort")
 _WIDTHS = (inputs.FRACTION, 1, 2, 4, 8)
 _LARGEST_STEP = 2**45
 
@@ -70,12 +69,11 @@ def saved_in(content: bytes, file: str) -> Saved:
                 raise InputError(f"{file}: a later dicesim saved this, in format {version}.")
             arrays = {name: archive[name].astype(kind) for name, kind in _KINDS.items()}
             counts: dict[str, Any] = {name: int(archive[name]) for name in _COUNTS}
+            counts["is_learned_out"] = bool(archive["is_learned_out"])
             about = [str(archive[name]) for name in Saved._fields[1:]]
         panel = Panel(**arrays, **counts)
         if _is_sound(panel):
-            return Saved(
-                dataclasses.replace(panel, is_learned_out=bool(panel.is_learned_out)), *about
-            )
+            return Saved(panel, *about)
     except InputError:
         raise
     except Exception:  # NumPy, zipfile and zlib raise a dozen kinds for a damaged file

@@ -74,9 +74,11 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
         if id(bot) not in seated and not bot.has_a_panel:
             seated[id(bot)] = bot.seated(venue)
 
+    panels = {id(bot): bot for bot in bots if bot.has_a_panel}
+
     def bots_under(bans: tuple[int, ...]) -> list[Any]:
         here = dataclasses.replace(venue, bans=bans, home=venue.home or venue)
-        minds = seated | {id(bot): bot.seated(here) for bot in bots if bot.has_a_panel}
+        minds = seated | {key: bot.seated(here) for key, bot in panels.items()}
         return [minds[id(bot)] for bot in bots]
 
     bot_names = tuple(bot.name for bot in bots)

@@ -1,7 +1,6 @@
 """The changes in a request, as a short rules file."""
 
 import os
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,10 @@ import tomlkit
 
 from dicesim.engine.rules.resolve import names_a_file
 from dicesim.engine.rules.to_toml import inline
-from dicesim.files.outputs import sealed
+from dicesim.files.outputs import commented, sealed
 from dicesim.files.toml import parse_value
 from dicesim.studies.plan.command_line import changed_values
 from dicesim.studies.plan.request import Request
-
-_WIDTH = 96
 
 
 def patch_of(request: Request, remarks: Sequence[str], path: str) -> str:
@@ -27,12 +24,7 @@ def patch_of(request: Request, remarks: Sequence[str], path: str) -> str:
             value = Path(os.path.relpath(value, Path(path).parent)).as_posix()
         changes.pop(key.casefold(), None)
         changes[key.casefold()] = (key, "none" if value is None else value)
-    lines = [
-        f"# {line}"
-        for remark in remarks
-        for line in textwrap.wrap(remark, _WIDTH, break_on_hyphens=False)
-    ]
-    lines += [
-        f"{tomlkit.key(k).as_string()} = {inline(v).as_string()}" for k, v in changes.values()
-    ]
-    return sealed("\n".join(lines) + "\n")
+    lines = (
+        f"{tomlkit.key(k).as_string()} = {inline(v).as_string()}\n" for k, v in changes.values()
+    )
+    return sealed(commented(remarks) + "".join(lines))

@@ -138,16 +138,11 @@ class Skill(BalanceStudy[SkillOptions]):
             self._row(k, count, game_tables.fair_share(usual) == 1)
             for k, count in enumerate(counts)
         ]
+        findings = self._of_the_ladder(rows)
         if all(tally.standings[WON].min() == tally.games for tally in usual):
-            return {"table": rows, "drama": [], "chances": []}, [
-                *self._of_the_ladder(rows),
-                Finding("always won"),
-            ]
+            return {"table": rows, "drama": [], "chances": []}, [*findings, Finding("always won")]
         drama = drama_of(cells, each, self.ledger, self.confidence)
-        return {"table": rows, **drama}, [
-            *self._of_the_ladder(rows),
-            *self._of_the_drama(drama["drama"]),
-        ]
+        return {"table": rows, **drama}, findings + self._of_the_drama(drama["drama"])
 
     def _row(self, number: int, games: float, is_cooperative: bool) -> dict[str, Any]:
         rung, (weaker, stronger) = self._rungs[number], self._ladder[number : number + 2]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from dicesim.bots import numbers, roster, written
+from dicesim.bots import numbers, roster, without, written
 from dicesim.bots.basic import IDLE, RANDOM
 from dicesim.bots.learned import minds, school
 from dicesim.bots.players import Player, Venue
@@ -19,6 +19,7 @@ from dicesim.engine.game import loading
 from dicesim.engine.game.assembly import as_bot
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.game.definition import Bot
+from dicesim.engine.game.moves import MAX_SHUNNED
 from dicesim.engine.game.names import look_up
 from dicesim.engine.rules.resolve import beside
 from dicesim.errors import InputError, quoted, unknown
@@ -34,11 +35,14 @@ _GAMES_PER_PLAYOUT, _GAMES_PER_LEAF = 5, 60
 _IN_A_FILE = re.compile(r"(?P<file>.+\.py)(:(?P<name>[^:]*))?(:(?P<numbers>.*))?", re.IGNORECASE)
 _SAVED = re.compile(r"(?P<file>.+\.(?P<ending>npz|toml))", re.IGNORECASE)
 _OF_SEARCH = re.compile(r"(?!playouts=)(?P<count>[^:]*)(:playouts=(?P<bot>.+))?")
+_OF_LEARNED = re.compile(r"learned(:(?P<amount>[^:=]*))?:against=(?P<bot>.+)", re.IGNORECASE)
+_WITHOUT = ":without="
 
 
 def file_in(bot: str) -> str | None:
     """The file that a bot's name holds, if any."""
-    inner = re.sub(r"^search:[^:]*:playouts=", "", bot, flags=re.IGNORECASE)
+    around = r"^(search:[^:]*:playouts|learned(:[^:]*)?:against)="
+    inner = re.sub(around, "", bot.partition(_WITHOUT)[0], flags=re.IGNORECASE)
     found = _SAVED.fullmatch(inner) or _IN_A_FILE.fullmatch(inner)
     return found["file"] if found else None
 
@@ -71,6 +75,12 @@ def player_for(game: Machine, given: BotOption) -> Player:
     if not isinstance(given, str):
         bot = as_bot(given)
         return _written(game, bot, {}, bot.name)
+    if _WITHOUT in given:
+        inner, *features = given.split(_WITHOUT)
+        return shunning(game, player_for(game, inner), features)
+    if typed := _OF_LEARNED.fullmatch(given.strip()):
+        amount = numbers.number_from(given, typed["amount"] or 1, fractions=True)
+        return responding(game, player_for(game, typed["bot"]), amount)
     name, colon, text = given.partition(":")
     is_search = name.strip().casefold() == SEARCH
     if not is_search and (saved := _SAVED.fullmatch(given)):
@@ -157,13 +167,54 @@ def _refuse_peeking(game: Machine, bot: str) -> None:
 
 
 def _learned(game: Machine, amount: float) -> Player:
+    return minds.learned(game, _name_of_learned(game, amount), amount)
+
+
+def responding(game: Machine, rival: Player, amount: float) -> Player:
+    """The learned bot that is trained to beat one other."""
+    name = _name_of_learned(game, amount)
+    if rival.is_searching or rival.is_per_entrant:
+        raise InputError(f"learned trains against a written or a learned bot, not {rival.name}.")
+    player = minds.response(game, f"{name}:against={rival.name}", amount, _callable(game, rival))
+    return dataclasses.replace(player, given_as=f"{name}:against={rival.given_as}")
+
+
+def retuned(game: Machine, player: Player, own: dict[str, float]) -> Player:
+    """A written bot with other numbers."""
+    bot, in_file = player.written, _IN_A_FILE.fullmatch(player.given_as)
+    assert bot is not None
+    is_usual = player.name == bot.name
+    changed = {name: own[name] for name in own if not is_usual or own[name] != bot.numbers[name]}
+    name = numbers.name_with(bot, changed)
+    given_as = (
+        f"{in_file['file']}:{in_file['name']}{name.removeprefix(bot.name)}" if in_file else name
+    )
+    return _with_a_mind(game, dataclasses.replace(bot, numbers=own), name, given_as)
+
+
+def shunning(game: Machine, player: Player, features: Sequence[str]) -> Player:
+    play, ending = game.play, "".join(_WITHOUT + feature for feature in features)
+    assert play is not None
+    if not game.feature_of:
+        raise InputError(f"without needs features, and {game.name} names none.")
+    if len(features) > MAX_SHUNNED or player.is_per_entrant:
+        raise InputError(f"a bot can do without at most {MAX_SHUNNED} features, in one list.")
+
+    def make(venue: Venue, mind: Mind) -> Mind:
+        return without.without(mind.name, without.numbers_of(features, venue), play, mind)
+
+    own = {"given_as": player.given_as + ending, "is_per_entrant": True}
+    return _around(_callable(game, player), player.name + ending, make, **own)
+
+
+def _name_of_learned(game: Machine, amount: float) -> str:
     if not school.FIRST_STAGE <= amount <= MOST_TRAINING:
         raise InputError(
             f"learned takes from 0.004 to {MOST_TRAINING:,} times the usual training, "
             f"as in learned:4, not {amount:g}."
         )
     _refuse_peeking(game, LEARNED)
-    return minds.learned(game, LEARNED if amount == 1 else f"{LEARNED}:{amount:.15g}", amount)
+    return LEARNED if amount == 1 else f"{LEARNED}:{amount:.15g}"
 
 
 def _callable(game: Machine, player: Player) -> Player:
@@ -194,8 +245,7 @@ def _sloppy(game: Machine, slips: float) -> Player:
 
 
 def _search(game: Machine, text: str) -> Player:
-    play, typed = game.play, _OF_SEARCH.fullmatch(text)
-    assert play is not None
+    typed = _OF_SEARCH.fullmatch(text)
     if not typed:
         raise InputError("write search as in search:500, or search:500:playouts=random.")
     count = parse_count(typed["count"], "the playouts of search", 1, MAX_PLAYOUTS)
@@ -203,18 +253,30 @@ def _search(game: Machine, text: str) -> Player:
     if game.playouts and game.playouts.partition(":")[0] not in known:
         raise InputError(f"the game's playouts: {unknown('bot', game.playouts, known)}")
     _refuse_peeking(game, SEARCH)
-    inner = _callable(game, player_for(game, typed["bot"] or roster.playout_bot(game)))
-    if inner.name.partition(":")[0] in (SEARCH, SLOPPY):
+    return searching(game, count, player_for(game, typed["bot"]) if typed["bot"] else None)
+
+
+def can_play_out(player: Player) -> bool:
+    return not (
+        player.is_searching or player.is_per_entrant or player.name.startswith(f"{SLOPPY}:")
+    )
+
+
+def searching(game: Machine, count: int, playouts: Player | None) -> Player:
+    """Without `playouts`, they are played by the game's usual bot for them."""
+    play, inner = game.play, _callable(game, playouts or player_for(game, roster.playout_bot(game)))
+    assert play is not None
+    if not can_play_out(inner):
         raise InputError("the playouts of search are played by a written bot, or a learned one.")
     name = given_as = f"{SEARCH}:{count}"
-    if typed["bot"]:
+    if playouts:
         name, given_as = f"{name}:playouts={inner.name}", f"{name}:playouts={inner.given_as}"
 
     def make(venue: Venue, mind: Mind) -> Mind:
         seats = len(venue.lineup.entrants)
         return search(name, count, play, seats, mind, advises=inner.name != RANDOM.name)
 
+    own: dict[str, Any] = {"given_as": given_as, "is_searching": True}
     if inner.has_a_panel:
-        return _around(inner, name, make, given_as=given_as, cost=count * _GAMES_PER_LEAF)
-    cost = count * _GAMES_PER_PLAYOUT
-    return _around(inner, name, make, given_as=given_as, cost=cost, playouts=count)
+        return _around(inner, name, make, cost=count * _GAMES_PER_LEAF, **own)
+    return _around(inner, name, make, cost=count * _GAMES_PER_PLAYOUT, playouts=count, **own)

@@ -1,6 +1,7 @@
 """A written bot's numbers: as they are typed after its name, and as a file."""
 
 import dataclasses
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,9 @@ from dicesim.errors import InputError, quoted
 from dicesim.files.numbers import typed_number
 from dicesim.files.outputs import commented, sealed
 from dicesim.files.toml import read_toml
+
+_SMALLEST_WHOLE_SIZE = 4
+_DIGITS = 3  # So that the last digits of an optimiser's arithmetic alter no game.
 
 
 class NumbersFile(pydantic.BaseModel):
@@ -68,6 +72,14 @@ def with_numbers(bot: Bot, numbers: Mapping[str, float], given: str) -> Bot:
             raise InputError(f"the {bot.name} bot needs {which}, as in {example}.")
         whole[name] = float(number) if written.takes_fractions(bot, name) else int(number)
     return dataclasses.replace(bot, numbers=whole)
+
+
+def moved(number: float, step: float) -> float:
+    """A fraction grows by a factor, and so keeps its sign. A whole number does not go below 0."""
+    if isinstance(number, float):
+        return float(f"{number * math.exp(step) if number else step:.{_DIGITS}g}")
+    whole = round(number + step * max(abs(number), _SMALLEST_WHOLE_SIZE))
+    return max(whole, 0) if number >= 0 else whole
 
 
 def name_with(bot: Bot, numbers: Mapping[str, float]) -> str:

@@ -19,6 +19,7 @@ class Venue:
     bans: tuple[int, ...] = ()  # by entrant, as in a `Cell`
     home: "Venue | None" = None  # where a bot that learns is trained, if not here
     adapts: bool = False  # whether it then gets some further training here
+    place: int = 0  # of the entrant whose bot it is, for one that `is_per_entrant`
 
 
 @dataclass(frozen=True)
@@ -32,5 +33,7 @@ class Player:
     playouts: int = 0  # for each decision, of those that go on to the end of the game
     notes: tuple[str, ...] = ()
     has_a_panel: bool = False
+    is_per_entrant: bool = False  # whether it takes each seat with another mind
+    is_searching: bool = False
     training: float = 0  # in times the usual. A panel from a file gets none.
     written: Bot | None = None  # with all its numbers

@@ -1,7 +1,7 @@
 """For speed: sets of the numbers 0 to 63 held in one integer, and several dice from one draw."""
 
 from dicesim.engine.backend.int64 import either, shift_left
-from dicesim.engine.game.moves import offer_each, offer_if
+from dicesim.engine.game.moves import banned_set, offer_each, offer_if
 from dicesim.engine.kernel.bitsets import (
     CAPACITY,
     has,
@@ -30,6 +30,7 @@ __all__ = [
     "CAPACITY",
     "OUTCOMES_PER_HALF",
     "any_of",
+    "banned_set",
     "below_from",
     "bits",
     "either",

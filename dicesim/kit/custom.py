@@ -1,6 +1,7 @@
 """For a game that reads its own files, packs its own rules or tells its own story."""
 
 from dicesim.engine.backend.decorators import subroutine
+from dicesim.engine.backend.stack_records import Template, fresh
 from dicesim.engine.game.fight_definition import FIGHT_OUTCOMES, UNDECIDED, Bout, Combat, who_stands
 from dicesim.engine.game.lineup import Lineup
 from dicesim.engine.game.names import is_file, look_up
@@ -39,9 +40,11 @@ __all__ = [
     "Scene",
     "Spot",
     "Task",
+    "Template",
     "csv_text",
     "event",
     "file_and_sheet",
+    "fresh",
     "idle_notes",
     "is_file",
     "look_up",

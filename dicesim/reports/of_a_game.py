@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+from collections.abc import Sequence
 from typing import Any
 
 from dicesim.errors import InputError
@@ -17,7 +18,7 @@ from dicesim.studies.run.ledger import open_ledger
 from dicesim.studies.sweep import Sweep
 from dicesim.verbs.balancing import ImpactOptions, ReportOptions, RobustnessOptions
 from dicesim.views.pages.report_page import Chapter, Dossier, Part
-from dicesim.views.text.words import counted, in_words, joined
+from dicesim.views.text.words import counted, in_words, joined, listed
 
 
 def _studies_beside(sweep: Sweep) -> dict[str, BalanceStudy[Any]]:
@@ -59,6 +60,7 @@ def dossier_of(options: ReportOptions, command: str) -> Dossier:
             survival.from_tables(concern, found.get("robustness"))
             or survival.from_games(concern, trials, main.request["confidence"]),
             has_bots=bool(game.decisions),
+            shift=survival.shift_of(concern, found.get("robustness")),
         )
         for concern in worst
     ]
@@ -79,11 +81,23 @@ def dossier_of(options: ReportOptions, command: str) -> Dossier:
     if left_out:
         remarks.append(f"The tables hold {counted(left_out, 'more finding')} of these kinds.")
     remarks += _verdict(main, has_concerns=bool(cards))
+    remarks += _unsafe(found.get("robustness"), worst)
     title, caption = f"{main.about.title}: how balanced is it?", main.caption
     lede = joined(
         caption.footnote, f"In brackets: {caption.interval}s." if caption.confidence else ""
     )
     return Dossier(title, lede, cards, remarks, [chapter], command)
+
+
+def _unsafe(robustness: Answer | None, shown: Sequence[concerns.Concern]) -> list[str]:
+    """Of the findings that have no card, such as that an entrant is fair."""
+    carded = {concern.claim.code for concern in shown if concern.claim}
+    rows = robustness.tables["table"] if robustness else ()
+    names = [
+        r["finding"] for r in rows if r["better_play"] is not None and r["claim"] not in carded
+    ]
+    why = "since the entrants gain unequally from better play"
+    return [f"It is unsafe to say that {listed(names)}, {why}."] if names else []
 
 
 def _verdict(found: Answer, *, has_concerns: bool) -> list[str]:

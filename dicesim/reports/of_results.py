@@ -40,7 +40,8 @@ def dossier_of(folder: Path, command: str) -> Dossier:
         for concern in worst:
             verdicts = survival.from_tables(concern, robustness)
             has_bots = any(found.request.get("bots", ()))
-            card = survival.card_of(concern, verdicts, has_bots=has_bots, source=name)
+            shift = survival.shift_of(concern, robustness)
+            card = survival.card_of(concern, verdicts, has_bots=has_bots, source=name, shift=shift)
             weighed.append((concern.weight, in_its_game(card, found, len(games) > 1)))
     cards = [card for _, card in sorted(weighed, key=lambda pair: -pair[0])[:MOST_CARDS]]
     others = [name for name, result in results.items() if not concerns.is_judged(result.answer)]

@@ -58,7 +58,21 @@ def _verdict(holds: bool, flips: bool) -> str:
     return HOLDS if holds else FLIPS if flips else UNSURE
 
 
-def card_of(concern: Concern, verdicts: Verdicts, *, has_bots: bool, source: str = "") -> Card:
+def shift_of(concern: Concern, robustness: Answer | None) -> float | None:
+    """By how much better play would move a finding, if that makes it unsafe."""
+    rows = robustness.tables["table"] if robustness and concern.claim else ()
+    code = concern.claim and concern.claim.code
+    return next((row["better_play"] for row in rows if row.get("claim") == code), None)
+
+
+def card_of(
+    concern: Concern,
+    verdicts: Verdicts,
+    *,
+    has_bots: bool,
+    source: str = "",
+    shift: float | None = None,
+) -> Card:
     bots = {bot: verdict for (_, bot), verdict in verdicts.items() if bot}
     overall = next((v for v in (FLIPS, UNSURE, HOLDS) if v in bots.values()), None)
     details = [
@@ -76,4 +90,11 @@ def card_of(concern: Concern, verdicts: Verdicts, *, has_bots: bool, source: str
         badge = f"survives {held} of {len(bots)} other bots, the rest unsure"
     if overall is None and concern.dead:
         badge = "not tried with another sensible bot"
+    if shift is not None:
+        badge, tone = "unsafe under better play", "shaky"
+        details.insert(
+            0,
+            "The entrants gain so unequally from better play that this would move by about "
+            f"{100 * shift:+.0f} points.",
+        )
     return Card(begun(concern.headline), concern.size, badge, tone, details, source)

@@ -8,6 +8,8 @@ from dicesim.errors import InputError
 from dicesim.files.toml import dotted
 from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
+from dicesim.studies.exploit import safety
+from dicesim.studies.exploit.safety import UNSAFE
 from dicesim.studies.figures.rows import Level
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.request import Setup
@@ -24,6 +26,7 @@ from dicesim.views.text.settings import setting
 _FEWEST_GAMES, _FEWEST_OF_A_SLOW_BOT = 200, 24
 _SLOPPY, _SEARCH = "sloppy:0.2", "search:100"
 _TOO_SLOW = 2  # times the allowance, for a bot's fewest games
+_VERDICTS = (FLIPS, UNSAFE, UNSURE, HOLDS)
 _MOST_FINDINGS, _MOST_FLIPS_TOLD = 24, 4
 
 
@@ -31,9 +34,10 @@ _GAP = {"gap": Measure(EDGE, "")}
 _VIEW = View(
     question="does the verdict survive other bots and readings?",
     tables={
-        "table": Shape(["finding"], _GAP),
+        "table": Shape(["finding"], {**_GAP, "better_play": Measure(EDGE)}, internal=["claim"]),
         "trials": Shape(("finding", "trial"), _GAP, internal=("claim", "bot")),
         "gaps": Shape(("entrant", "opponent"), _GAP),
+        "gains": safety.GAINS,
         "skipped": Shape(("trial", "reason")),
     },
     sentences={
@@ -41,7 +45,12 @@ _VIEW = View(
         "count": "Of {findings:count.finding}, under "
         "{trials:count.other bot or reading.other bots and readings}: "
         "holds {holds}, flips {flips}, unsure {unsure}.",
+        f"count.{UNSAFE}": "Of {findings:count.finding}, under "
+        "{trials:count.other bot or reading.other bots and readings} and better play: "
+        "holds {holds}, flips {flips}, unsafe {unsafe}, unsure {unsure}.",
         f"claim.{FLIPS}": "That {subject[0]} flips under {trials:listed}.",
+        f"claim.{UNSAFE}": "That {subject[0]} is unsafe: the entrants gain so unequally from "
+        "better play that it would move by {size:+points}. See: dicesim exploit",
         f"claim.{HOLDS}": "It holds throughout that {subject:listed}.",
         f"claim.{UNSURE}": "The unsure ones are too close to call under {trials:listed}.",
     },
@@ -70,7 +79,7 @@ class Robustness(BalanceStudy[RobustnessOptions]):
         if self.kind.is_a_fight:
             raise self.refusal("a fight has no fair share to judge by. Try sensitivity")
         self._trials: list[_Trial] = []
-        self._skipped = Rows()
+        self._skipped, self._check = Rows(), safety.Check(self)
         self.usual: Balance | None = None  # the table as it stands, which may be handed in
         self.played: dict[tuple[str, str], Balance] = {}  # by the trial's name and its bot
         layers = option_values.changes_from(None, self.options.change)
@@ -175,15 +184,19 @@ class Robustness(BalanceStudy[RobustnessOptions]):
             ]
         gaps = usual.gaps(Level(self.confidence))
         under = {claim.text: _trials_by_verdict(claim, every) for claim in claims}
-        rows = [_row(claim, gaps[claim.key], under[claim.text]) for claim in claims]
-        rows.sort(key=lambda row: (FLIPS, UNSURE, HOLDS).index(row["verdict"]))
+        gains = self._check.gains_at(self.request) if claims else safety.Gains()
+        unsafe = gains.unsafe(claims, gaps)
+        rows = [_row(c, gaps[c.key], under[c.text], unsafe.get(c)) for c in claims]
+        rows.sort(key=lambda row: _VERDICTS.index(row["verdict"]))
+        shifts = {claim.text: shift for claim, shift in unsafe.items()}
         nothing = Finding("nothing", facts=self.more_games)
-        findings = _findings(rows, under, len(self._trials)) if rows else [nothing]
+        findings = _findings(rows, under, shifts, len(self._trials)) if rows else [nothing]
         measured = [gap_row(key, gap) for key, gap in gaps.items()]
         return {
             "table": rows,
             "trials": every,
             "gaps": measured,
+            "gains": gains.rows,
             "skipped": self._skipped,
         }, findings
 
@@ -199,29 +212,41 @@ def _trials_by_verdict(claim: Claim, every: Rows) -> dict[str, list[str]]:
     return {v: [r["trial"] for r in own if r["verdict"] == v] for v in (FLIPS, UNSURE, HOLDS)}
 
 
-def _row(claim: Claim, gap: Estimate, under: Mapping[str, list[str]]) -> dict[str, Any]:
+def _row(
+    claim: Claim, gap: Estimate, under: Mapping[str, list[str]], shift: Estimate | None
+) -> dict[str, Any]:
+    """`shift` is what better play would do, if that makes the claim unsafe."""
+    verdict = next((verdict for verdict in under if under[verdict]), UNSURE)
     return {
         "finding": claim.text,
         **columns("gap", claim.oriented(gap)),
-        "verdict": next((verdict for verdict in under if under[verdict]), UNSURE),
+        "verdict": UNSAFE if shift and verdict != FLIPS else verdict,
         "holds": len(under[HOLDS]),
         "flips_under": ", ".join(under[FLIPS]),
         "unsure_under": ", ".join(under[UNSURE]),
+        "better_play": shift.value if shift else None,
+        "claim": claim.code,
     }
 
 
 def _findings(
-    rows: Rows, under: Mapping[str, Mapping[str, list[str]]], trials: int
+    rows: Rows,
+    under: Mapping[str, Mapping[str, list[str]]],
+    shifts: Mapping[str, Estimate],
+    trials: int,
 ) -> list[Finding]:
     """`under` has the trials of each row's finding, by their verdict."""
-    own = {
-        v: [row["finding"] for row in rows if row["verdict"] == v] for v in (HOLDS, FLIPS, UNSURE)
-    }
+    own = {v: [row["finding"] for row in rows if row["verdict"] == v] for v in _VERDICTS}
     counts = {verdict: len(own[verdict]) for verdict in own}
-    findings = [Finding("count", facts={"findings": len(rows), "trials": trials, **counts})]
+    facts = {"findings": len(rows), "trials": trials, **counts}
+    findings = [Finding("count", verdict=UNSAFE if own[UNSAFE] else "", facts=facts)]
     findings += [
         Finding("claim", [claim], verdict=FLIPS, facts={"trials": under[claim][FLIPS]})
         for claim in own[FLIPS][:_MOST_FLIPS_TOLD]
+    ]
+    findings += [
+        Finding("claim", [claim], shift, UNSAFE)
+        for claim, shift in list(shifts.items())[:_MOST_FLIPS_TOLD]
     ]
     if own[HOLDS]:
         findings.append(Finding("claim", own[HOLDS], verdict=HOLDS))

@@ -52,7 +52,39 @@ def impact(options: ImpactOptions) -> Findings:
 
 
 @option_model
-class TuneOptions(shared.AnyTable, shared.Fighting, shared.Budgeted):
+class ExploitOptions(shared.AnyTable, shared.Budgeted):
+    challengers: Bots | None = option(
+        "Of learned, numbers, bans and search, or other bots. Default: those four.",
+        "X,Y",
+        Form.NAMES,
+        default=None,
+    )
+
+
+@verb(ExploitOptions, "dicesim.studies.exploit.exploiting:Exploit")
+def exploit(options: ExploitOptions) -> Findings:
+    """Look for better play: how much each entrant could gain, and how.
+
+    `games` confirm each entrant's best challenger, on fresh seeds. The search grows with them.
+
+    >>> found = exploit("dice-wars", entrants="tempo,aggro", bots="idle", challengers="greedy")
+    >>> found.table["verdict"].tolist()
+    ['found', 'found']
+    """
+
+
+@option_model
+class Challengers:
+    challengers: Bots | None = option(
+        "Those of exploit to try, or none. Default: learned, numbers and bans.",
+        "X,Y",
+        Form.NAMES,
+        default=None,
+    )
+
+
+@option_model
+class TuneOptions(Challengers, shared.AnyTable, shared.Fighting, shared.Budgeted):
     vary: SetOption = option(
         "The values that a rule may take, as in sweep. May be repeated.",
         "KEY=LOW:HIGH",
@@ -118,7 +150,7 @@ def skill(options: SkillOptions) -> Findings:
 
 
 @option_model
-class Rivals:
+class Rivals(Challengers):
     rivals: Bots | None = option(
         "The other bots to try, or none. Default: all.", "X,Y", Form.NAMES, default=None
     )
@@ -135,7 +167,8 @@ class RobustnessOptions(Rivals, shared.AnyTable, shared.Budgeted):
 def robustness(options: RobustnessOptions) -> Findings:
     """Try the findings under other bots and readings.
 
-    >>> found = robustness("dice-wars", rivals="random", entrants="sustain,aggro", games=5000)
+    >>> others = {"rivals": "random", "challengers": "none"}
+    >>> found = robustness("dice-wars", entrants="sustain,aggro", games=5000, **others)
     >>> found.table["flips_under"][0].split(", ")[0]
     'bots=random'
     """
@@ -156,7 +189,8 @@ def report(options: ReportOptions) -> Page:
 
     A game is played, and put through `robustness` and `impact`, which grow with `games`.
 
-    >>> report("dice-wars", entrants="none,aggro", games=2000, rivals="random").table["finding"][0]
+    >>> others = {"rivals": "random", "challengers": "none"}
+    >>> report("dice-wars", entrants="none,aggro", games=2000, **others).table["finding"][0]
     'aggro is too strong'
     """
 

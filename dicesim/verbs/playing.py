@@ -94,7 +94,7 @@ class ReplayOptions(
 ):
     index: Count = option("Which game, counting from 0.", "K", default=0)
     where: str | None = option(
-        "Tell the first game from there on that matches: \"winner == 'aggro' and length < 12\".",
+        "Tell the first game from there on that matches: \"winner == 'aggro' and length < 18\".",
         "FILTER",
         default=None,
     )

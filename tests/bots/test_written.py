@@ -99,3 +99,15 @@ def test_a_table_keeps_the_defaults_of_what_follows_the_bots_numbers():
     request = request_for("simulate", "dice-wars", bots=dicesim.kit.Bot("first", first, make))
     table_of(request, [0, 1])
     assert given == [(20, 3)]
+
+
+def test_a_bot_without_some_features_never_uses_them():
+    bots = "greedy:without=reroll:without=deck-power,greedy"
+    uses = dicesim.simulate(bots=bots, **DUEL).features.set_index(["entrant", "feature"])["mean"]
+    assert uses["tempo"][["reroll", "deck-power"]].tolist() == [0, 0]
+    assert min(uses["tempo", "attack"], uses["aggro", "reroll"], uses["aggro", "deck-power"]) > 0
+
+
+def test_an_unknown_feature_to_do_without_is_named():
+    with pytest.raises(dicesim.InputError, match=r"without, for tempo: .*rerol.*reroll"):
+        dicesim.simulate(bots="greedy:without=rerol", **DUEL)

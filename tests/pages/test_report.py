@@ -80,8 +80,8 @@ def test_a_rate_that_may_be_owed_to_a_seat_or_a_bot_says_so(write, options, find
 
 def test_a_team_is_one_finding(write):
     options = {"entrants": "aggro,none,aggro,none", "set": "teams=[[1,3],[2,4]]", "games": 2000}
-    findings = dicesim.report("dice-wars", rivals="none", **options).table["finding"]
-    assert [f for f in findings if "too" in f] == [
+    findings = dicesim.report("dice-wars", rivals="none", challengers="none", **options).table
+    assert [f for f in findings["finding"] if "too" in f] == [
         "The team of aggro (1) and aggro (2) is too strong"
     ]
 

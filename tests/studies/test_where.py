@@ -17,7 +17,7 @@ def games():
 @pytest.mark.parametrize(
     ("where", "query"),
     [
-        ("winner == 'aggro' and length < 12", "winner == 'aggro' and length < 12"),
+        ("winner == 'aggro' and length < 18", "winner == 'aggro' and length < 18"),
         ("not 'AGGRO' == winner or 2 * length - 1 >= 60", "winner != 'aggro' or length > 30"),
         (
             "20 < length <= 22 and first != 'tempo'",
@@ -25,8 +25,8 @@ def games():
         ),
         ("draw or unfinished", "winner == ''"),
         (
-            "winner not in ['tempo'] and length in (9, 10)",
-            "winner != 'tempo' and 9 <= length <= 10",
+            "winner not in ['tempo'] and length in (19, 20)",
+            "winner != 'tempo' and 19 <= length <= 20",
         ),
         (
             "winner_seat == 2 and winner == 'tempo'",

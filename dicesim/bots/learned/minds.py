@@ -1,12 +1,14 @@
 """Seats a panel: the one that is trained for a table, or one from a file."""
 
+import dataclasses
+import functools
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
 from dicesim.bots.learned import network as net
 from dicesim.bots.learned import panel_file, policy, school
-from dicesim.bots.learned.lesson import is_too_large, lesson_at, too_large
+from dicesim.bots.learned.lesson import is_too_large, lesson_at, pooled_lesson_at, too_large
 from dicesim.bots.learned.panel import Panel
 from dicesim.bots.players import Player, Venue
 from dicesim.engine.backend.bot_calls import Later, Mind
@@ -15,6 +17,9 @@ from dicesim.errors import InputError
 from dicesim.files.text import read_bytes
 
 COST = 10  # of a game, against the written bots'
+
+# A response learns the game in self-play for this share of its training, unless its rival has.
+_SELF_PLAY = 1 / 4
 
 
 def learned(game: Machine, name: str, amount: float) -> Player:
@@ -27,6 +32,23 @@ def learned(game: Machine, name: str, amount: float) -> Player:
         return _mind(game, name, stage.key, lambda: school.panel_after(stage))
 
     return Player(name, seated, name, cost=COST, has_a_panel=True, training=amount)
+
+
+def response(game: Machine, name: str, amount: float, rival: Player) -> Player:
+    """A panel that goes on to learn one seat against a rival in all the others."""
+
+    def seated(venue: Venue) -> Mind:
+        mind = rival.seated(venue)
+        assert isinstance(mind, Mind)
+        lesson = lesson_at(venue) if rival.has_a_panel else pooled_lesson_at(venue)
+        before = school.last_stage(lesson, amount * _SELF_PLAY)
+        if rival.training:
+            before = stage_at(venue, rival.training)
+        against = dataclasses.replace(lesson, rival=mind, rivals_cost=rival.cost)
+        stage = before.further(against, amount * (1 - _SELF_PLAY) / before.amount)
+        return _mind(game, name, stage.key, functools.partial(school.panel_after, stage))
+
+    return dataclasses.replace(learned(game, name, amount), seated=seated)
 
 
 def stage_at(venue: Venue, amount: float) -> school.Stage:

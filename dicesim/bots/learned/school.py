@@ -49,7 +49,11 @@ class Stage:
     lesson: Lesson
     amount: float  # of all the training up to its end, in times the usual
     before: "Stage | None" = None
-    is_further: bool = False  # a short one for a variant, which adds to that amount
+    share: float = 0  # of a further stage, for a variant or a rival: what it adds to that amount
+
+    @property
+    def is_further(self) -> bool:
+        return self.share > 0
 
     @functools.cached_property
     def key(self) -> str:
@@ -59,7 +63,7 @@ class Stage:
     @property
     def effort(self) -> int:
         if self.is_further:
-            return round(USUAL_EFFORT * self.amount * _FURTHER_SHARE)
+            return round(USUAL_EFFORT * self.amount * self.share)
         return round(USUAL_EFFORT * (self.amount - (self.before.amount if self.before else 0)))
 
     @property
@@ -73,8 +77,8 @@ class Stage:
     def chain(self) -> list["Stage"]:
         return [*(self.before.chain if self.before else ()), self]
 
-    def further(self, lesson: Lesson) -> "Stage":
-        return Stage(lesson, self.amount, self, is_further=True)
+    def further(self, lesson: Lesson, share: float = _FURTHER_SHARE) -> "Stage":
+        return Stage(lesson, self.amount, self, share)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Stage) and other.key == self.key
@@ -120,7 +124,9 @@ def _taught(stages: list[Stage], panel: Panel | None) -> Panel:
                     left = MEMBERS * sum(later.effort for later in stages[number:])
                     advance = held.enter_context(progress_bar(left, progress, "Training"))
                 effort = stage.effort
-                if stage.is_further:  # A game that was soon learned is soon learned again.
+                if (
+                    stage.is_further and panel.is_learned_out
+                ):  # A game that was soon learned is soon learned again.
                     effort = min(effort, panel.effort)
                 panel = trainer.trained(
                     lesson, panel, effort, stage.pace, threads or usable_cores(), advance
@@ -131,7 +137,9 @@ def _taught(stages: list[Stage], panel: Panel | None) -> Panel:
 
 
 def _announce(stage: Stage) -> None:
-    if not stage.is_further:
+    if rival := stage.lesson.rival:
+        print(f"Training it against {rival.name}...", file=sys.stderr, flush=True)
+    elif not stage.is_further:
         words = f"Training the learned bot of {stage.lesson.title} (once for these rules)..."
         print(words, file=sys.stderr, flush=True)
 

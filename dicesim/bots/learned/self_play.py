@@ -1,4 +1,7 @@
-"""The loop in which one network plays every seat, and learns. With no network, it takes samples."""
+"""The loop in which one network plays every seat, or one against a rival, and learns.
+
+With no network, it takes samples.
+"""
 
 import functools
 from collections.abc import Callable
@@ -11,6 +14,7 @@ from dicesim.bots.learned import learning, policy
 from dicesim.bots.learned import network as net
 from dicesim.bots.learned import trail as trails
 from dicesim.bots.learned.network import Panel
+from dicesim.engine.backend.bot_calls import ask
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.memory import clear, copy
 from dicesim.engine.backend.raw_reads import BLOCK, differing_words
@@ -36,6 +40,8 @@ class Course(Record):
     seed: int
     index: int  # of the game under way
     pause_at: int  # the effort after which it returns
+    pause_before: int  # and the game before which it does
+    rivals_effort: int  # for each move; 0 if the network plays every seat
     stage_effort: int  # over which the rate falls
     first_rate: float
     is_a_pilot: bool
@@ -143,11 +149,15 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
             learning.note(work.pupil, panel, room.lit, seat, in_hand, is_a_trial)
         return move
 
-    def play_games(work: Any, rules: Packed, panel: Panel, seatings: Any, bans: Any) -> None:
-        """Games take the rows of `seatings`, and of `bans`, in turn."""
+    def play_games(
+        work: Any, rules: Packed, panel: Panel, seatings: Any, bans: Any, rival: Any
+    ) -> None:
+        """Games take the rows of `seatings`, and of `bans`, in turn. So they take the seats."""
         state, moves, course, chance = work.state, work.moves, work.course, work.chance
-        while effort_of(work) < course.pause_at:
+        while effort_of(work) < course.pause_at and course.index < course.pause_before:
             seating = seatings[course.index % len(seatings)]
+            rounds = course.index // len(seatings)
+            own_seat, moves.member = rounds % len(seating), rounds // len(seating) % net.MEMBERS
             _begin_game(work, bans[course.index % len(seatings)])
             setup(state, rules, seating, chance)
             opener = seat = next_decision(state, rules, moves, len(seating))
@@ -167,6 +177,9 @@ def _build(game: Play, parts: policy.Parts) -> Callable[..., None]:
                     is_sampled = course.samples < len(work.samples) and happens(
                         work.luck, course.sampled
                     )
+                elif course.rivals_effort and seat != own_seat:
+                    move = ask(rival.each[0], state, rules, moves, work.luck)
+                    work.room.effort += course.rivals_effort
                 else:
                     move = practise(work, rules, panel, seat)
                 if is_sampled:

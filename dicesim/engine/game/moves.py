@@ -15,6 +15,7 @@ from dicesim.engine.kernel.records import Array, Record, array
 
 MAX_OFFERS = 512
 MAX_SEATS = 8  # in a game with decisions
+MAX_SHUNNED = 8  # features
 NO_FEATURE = -1
 _TOO_MANY = (
     f"a decision has more than the limit of {MAX_OFFERS} offers. "
@@ -38,6 +39,7 @@ class Moves(Record):
     turn: int
     member: int  # of a panel of bots: the one that plays this game
     bans: Array[int] = array(MAX_SEATS)  # by seat: one more than the feature that it may not use
+    shunned: Array[int] = array(MAX_SHUNNED)  # the same, of a bot that decides `without` them
     ban_met: int
     offers: Array[_Offer] = array(MAX_OFFERS)
 
@@ -138,6 +140,20 @@ def banned(moves: Moves, seat: int) -> int:
     True
     """
     return moves.bans[seat] + NO_FEATURE
+
+
+@kernel
+def banned_set(moves: Moves, seat: int, first: int = 0) -> int:
+    """All the features that the seat to move may not use, as a bit set of those from `first` on.
+
+    >>> banned_set(moves, 0)
+    0
+    """
+    features = 0
+    for k in range(MAX_SHUNNED + 1 if moves.bans[seat] else 0):
+        member = (moves.shunned[k - 1] if k else moves.bans[seat]) + NO_FEATURE - first
+        features |= bitsets.only(member) if 0 <= member < bitsets.CAPACITY else 0
+    return features
 
 
 @kernel

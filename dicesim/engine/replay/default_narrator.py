@@ -38,10 +38,7 @@ class Story(Narrator):
 
     def _chose(self, state: Any, rules: Any, seat: int, moves: Any, move: int) -> None:
         self.turn += not self._has_turns
-        if callable(self._move_names):
-            name = self._move_names(state, rules, move)
-        else:
-            name = self._move_names[move] if 0 <= move < len(self._move_names) else f"move {move}"
+        name = move_name(self._move_names, state, rules, move) or f"move {move}"
         self.say("move", f"{self.names[seat]}: {name}", seat=seat + 1, move=move)
         self._open = self.events[-1]
 
@@ -64,6 +61,13 @@ class Story(Narrator):
             elif text:
                 self.say("changes", text)
         self._dice, self._open = [], None
+
+
+def move_name(names: Sequence[str] | Callable[..., str], state: Any, rules: Any, move: int) -> str:
+    """From a game's `move_names`. Empty if it has none for this move."""
+    if callable(names):
+        return str(names(state, rules, move))
+    return names[move] if 0 <= move < len(names) else ""
 
 
 def _first_of(items: Sequence[object], most: int) -> Iterator[str]:

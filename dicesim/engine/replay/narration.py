@@ -39,6 +39,10 @@ class Narrator:
         """A CSV file from which play goes on after a turn."""
         raise InputError("a game of this kind cannot be saved part-way.")
 
+    def name_of(self, state: Any, rules: Any, move: int) -> str:
+        """A few words for a move that is on offer, under which `exploit` counts it."""
+        return ""
+
     def scene(self) -> Scene | None:
         """The map on a replay's page. It is asked for once the game is over."""
         return None

@@ -71,15 +71,18 @@ def table_of(request: Request, places: Sequence[int], seated: dict[int, Any] | N
         seed = key_for(seed, list(map(str, places)), "pair").start % 10**12
     venue = venue_for(request, entrants, bots)
     for bot in bots:
-        if id(bot) not in seated and not bot.has_a_panel:
+        if id(bot) not in seated and not (bot.has_a_panel or bot.is_per_entrant):
             seated[id(bot)] = bot.seated(venue)
 
-    panels = {id(bot): bot for bot in bots if bot.has_a_panel}
+    panels = {id(bot): bot for bot in bots if bot.has_a_panel and not bot.is_per_entrant}
 
     def bots_under(bans: tuple[int, ...]) -> list[Any]:
         here = dataclasses.replace(venue, bans=bans, home=venue.home or venue)
         minds = seated | {key: bot.seated(here) for key, bot in panels.items()}
-        return [minds[id(bot)] for bot in bots]
+        return [
+            bot.seated(dataclasses.replace(here, place=k)) if bot.is_per_entrant else minds[id(bot)]
+            for k, bot in enumerate(bots)
+        ]
 
     bot_names = tuple(bot.name for bot in bots)
     replay = functools.partial(replay_command, request, places, seed)

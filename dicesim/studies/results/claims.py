@@ -135,8 +135,8 @@ def _sides(rows: Sequence[Row]) -> dict[str, Row]:
         teams.setdefault((row.values.get("team") or name, row.main[1].estimate), []).append(
             (name, row)
         )
-    return {_side_named([name for name, _ in team]): team[0][1] for team in teams.values()}
+    return {side_named([name for name, _ in team]): team[0][1] for team in teams.values()}
 
 
-def _side_named(partners: Sequence[str]) -> str:
+def side_named(partners: Sequence[str]) -> str:
     return f"the team of {' and '.join(partners)}" if partners[1:] else partners[0]

@@ -129,6 +129,8 @@ class BalanceStudy(Question[Options]):
     def settle(self, work: Sequence[budget.Work], fewest: int) -> int:
         """The number of games. It starts the progress bar, and announces a long wait."""
         request, rotation = self.request, rotation_of(self.base.cells)
+        fitting = self.allowance / sum(part.times * part.cost for part in work)
+        self.usual_games = max(fitting / self.share, fewest)  # as a study on its own
         if request.precision is not None:
             enough = most_games_for(request.precision, request.confidence)
             self.games = in_whole_rotations(enough, rotation)
@@ -136,13 +138,17 @@ class BalanceStudy(Question[Options]):
             self.games = request.games or 0
         else:
             each = budget.seconds_for_each(work, self.ledger.crew)
-            fitting = self.allowance / sum(part.times * part.cost for part in work)
             fitting = self._budget / each if self._budget else fitting
             self.games = budget.rounded(min(max(fitting, fewest), MAX_GAMES // 10), rotation)
             budget.announce(self.name, self.games * each, self._budget)
-        total = round(self.games * sum(part.times for part in work))
-        self._progress.enter_context(self.ledger.progress_bar(total))
+        self.go_on_with(work, self.games)
         return self.games
+
+    def go_on_with(self, work: Sequence[budget.Work], games: int) -> None:
+        """Start the progress bar of a new part."""
+        self._progress.close()
+        total = round(games * sum(part.times for part in work))
+        self._progress.enter_context(self.ledger.progress_bar(total))
 
     def cost_of(self, bots: Sequence[Player]) -> float:
         """Of a game with these bots in its seats. A playout is half a game, on average."""

@@ -1,7 +1,6 @@
 """Tunes a written bot's numbers by self-play, with CMA-ES."""
 
 import dataclasses
-import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,9 +23,7 @@ from dicesim.studies.run.budget import Work
 _CANDIDATES = 12  # in a generation
 _FEWEST_GENERATIONS, _MOST_GENERATIONS = 15, 50
 _FIRST_STEP = 0.3  # of a number's size
-_SMALLEST_WHOLE_SIZE = 4
 _FEWEST_GAMES, _TO_CONFIRM = 200, 20  # The second is in times the games of a candidate.
-_DIGITS = 3  # So that the last digits of the optimiser's arithmetic alter no game.
 
 
 class Fitting:
@@ -90,7 +87,7 @@ class Fitting:
     def _bot_at(self, steps: Sequence[float]) -> Bot:
         olds = zip(self._old.numbers.items(), steps, strict=False)
         return dataclasses.replace(
-            self._old, numbers={n: _moved(old, step) for (n, old), step in olds}
+            self._old, numbers={n: numbers.moved(old, step) for (n, old), step in olds}
         )
 
     def _sound(self, steps: Sequence[float]) -> Bot:
@@ -129,11 +126,3 @@ class Fitting:
                 "bots, or name it as FILE.py:FUNCTION."
             )
         return self._old.name
-
-
-def _moved(number: float, step: float) -> float:
-    """A fraction grows by a factor, and so keeps its sign. A whole number does not go below 0."""
-    if isinstance(number, float):
-        return float(f"{number * math.exp(step) if number else step:.{_DIGITS}g}")
-    moved = round(number + step * max(abs(number), _SMALLEST_WHOLE_SIZE))
-    return max(moved, 0) if number >= 0 else moved

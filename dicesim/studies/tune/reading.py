@@ -3,6 +3,7 @@
 import math
 
 from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED, Judged, judge_target
+from dicesim.studies.exploit.safety import GAINS, UNSAFE
 from dicesim.studies.results.answer import Answer
 from dicesim.studies.results.findings import estimate_in
 from dicesim.studies.results.view import IS_RATE, OwnTarget, Shape, View
@@ -41,6 +42,7 @@ VIEW = View(
         "table": _OF_TARGETS,
         "targets": _OF_TARGETS,
         "tried": Shape(["edit"], {"excess": Measure(AMOUNT)}),
+        "gains": GAINS,
     },
     sentences={
         "no change.meets": "The rules meet the target as they stand: at worst, " + _FIGURE,
@@ -54,6 +56,8 @@ VIEW = View(
         + _FIGURE,
         "nearest": "Nothing was shown to meet the target. The nearest of the {finalists} that "
         "were played in full is {subject[0]}: " + _FIGURE,
+        UNSAFE: "That is unsafe: the entrants gain so unequally from better play that "
+        "{subject[0]} would move by {size:+points}. See: dicesim exploit",
         "few games": "More games can decide it: raise {option}.",
         "not ruled out": "{edits:count.other edit} had too few games to rule out: "
         "raise {option}, or vary less.",

@@ -12,6 +12,7 @@ from dicesim.files.toml import dotted
 from dicesim.stats import intervals
 from dicesim.stats.stopping import in_whole_rotations
 from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED
+from dicesim.studies.exploit import safety
 from dicesim.studies.figures.game_tables import unfinished_rate
 from dicesim.studies.figures.rows import Level
 from dicesim.studies.plan.cells import rotation_of
@@ -64,6 +65,7 @@ class Tune(BalanceStudy[TuneOptions]):
         self.asked |= {"vary": grid, "target": ranges if self.options.target else None}
         self._tried: dict[Edit, Standing] = {}
         self._refused: Rows = []
+        self._safety = safety.Check(self)
         self._out: str | None = None
 
     def claim_outputs(self) -> None:
@@ -137,9 +139,32 @@ class Tune(BalanceStudy[TuneOptions]):
             ],
         }
         findings = self._findings(ranked, confirmed)
+        gains, unsafe = self._under_better_play(ranked[0], confirmed[ranked[0].edit])
         if self._out:
-            self._write(self._out, ranked[0], findings[0].sentence(VIEW.sentences))
-        return found, findings
+            told = [finding.sentence(VIEW.sentences) for finding in (findings[0], *unsafe)]
+            self._write(self._out, ranked[0], told)
+        return found | {"gains": gains.rows}, [findings[0], *unsafe, *findings[1:]]
+
+    def _under_better_play(
+        self, best: Standing, figures: Sequence[Aimed]
+    ) -> tuple[safety.Gains, list[Finding]]:
+        """The gains under the best edit, and the finding that they would undo it, if they would."""
+        rates = [f for f in figures if f.column == "win_rate" and f.verdict != FAIL]
+        if best.verdict == FAIL or not rates:
+            return safety.Gains(), []
+        teaching = Teaching(self.setup.layers, adapts=True)
+        gains = self._safety.gains_at(
+            self.variant(self._edits.changes(best.edit), teaching=teaching).request
+        )
+        moved = [
+            (figure._replace(estimate=figure.estimate.shifted(shift.value)), shift)
+            for figure in rates
+            if (shift := gains.shift_of((figure.subject,) if figure.subject else ()))
+        ]
+        for figure, shift in sorted(moved, key=lambda pair: -pair[0].excess):
+            if not figure.allowed[0] <= figure.estimate.value <= figure.allowed[1]:
+                return gains, [Finding(safety.UNSAFE, [figure.figure], shift)]
+        return gains, []
 
     def _confirmed(self, finalists: Sequence[Edit]) -> dict[Edit, list[Aimed]]:
         """Their figures on a fresh seed, with intervals that hold all at once."""
@@ -232,13 +257,13 @@ class Tune(BalanceStudy[TuneOptions]):
         facts = {"tried": len(self._tried), "edits": self._edits.count, "how": how}
         return [*findings, Finding("method", verdict="" if self.games else "exact", facts=facts)]
 
-    def _write(self, out: str, best: Standing, finding: str) -> None:
+    def _write(self, out: str, best: Standing, findings: Sequence[str]) -> None:
         if best.verdict == FAIL or (best.verdict == UNDECIDED and best.miss):
             self.notes.append(f"{out} was not written, since no edit was shown to meet the target.")
             return
         request = self.variant(self._edits.changes(best.edit)).request
         heading = f"{self.game.title}, tuned for {request.bots_as_typed or 'its dice'}."
-        guard.write(out, outputs.RULES_FILE, patch_of(request, [heading, finding], out))
+        guard.write(out, outputs.RULES_FILE, patch_of(request, [heading, *findings], out))
         if best.verdict != PASS:
             self.notes.append(f"{out} holds an edit that is not yet shown to meet it.")
 

@@ -112,6 +112,20 @@ def impact(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> 
     return canvas.finish(ax, caption, joined(remark, caption.whiskers("paired")))
 
 
+def exploit(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
+    whole = tables("challengers" if show == "challengers" else "table")
+    table = whole.frame.dropna(subset="gain").head(_MOST_ROWS)
+    if table.empty:
+        return _nothing(ax, caption)
+    scale = 100 if all(whole.rates) else 1
+    ax = _rows(ax, [f"{row.entrant}: {row.challenger}" for row in table.itertuples()], 0.55)
+    _dots(ax, scale * table["gain"], scale * table["low"], scale * table["high"], range(len(table)))
+    ax.axvline(0, **canvas.FAIR_LINE)
+    unit = "points of win rate" if scale > 1 else f"score, or in {caption.length_unit} saved"
+    ax.set(xlabel=f"Gain over the usual bot, in {unit}", ylabel="Entrant, and its challenger")
+    return canvas.finish(ax, caption, joined(caption.whiskers("paired"), "Dashed: no gain."))
+
+
 def tune(ax: Axes | None, show: str, tables: TableNamed, caption: Caption) -> Axes:
     table, edits = tables("targets").frame.copy(), tables("table").frame
     numbers = ["value", "low", "high", "allowed_low", "allowed_high"]
@@ -224,9 +238,9 @@ def robustness(ax: Axes | None, show: str, tables: TableNamed, caption: Caption)
         .reindex(index=findings, columns=names)
         .fillna("unsure")
     )
-    ax = _rows(
-        canvas.axes_or_new(ax, 5.5 + 0.42 * len(names), 4.2 + 0.28 * len(findings)), findings
-    )
+    shifts = tables("table").frame.get("better_play", [None] * len(findings))
+    labels = [n if pd.isna(s) else f"{n} (unsafe)" for n, s in zip(findings, shifts, strict=True)]
+    ax = _rows(canvas.axes_or_new(ax, 5.5 + 0.42 * len(names), 4.2 + 0.28 * len(findings)), labels)
     colours = ListedColormap([colour for _, colour in _VERDICTS.values()])
     ax.imshow(verdicts.map(list(_VERDICTS).index), cmap=colours, vmin=0, vmax=2, aspect="auto")
     for (row, column), verdict in np.ndenumerate(verdicts.to_numpy()):

@@ -13,7 +13,7 @@ class _Wording(string.Formatter):
 
     {size:points}, {size:+points}, {size:%} or {size:turns}, for an estimate in that unit.
     {names:listed}, for "a, b and c"; {names:listed.TEMPLATE}, to word each item; and
-    {groups:groups}, for several such lists.
+    {groups:groups}, for several such lists. {rows:items.TEMPLATE} puts semicolons between items.
     {number:count.edit} or {number:count.die.dice}, for "1 edit" and "2 edits".
     """
 
@@ -23,6 +23,8 @@ class _Wording(string.Formatter):
         way, _, more = format_spec.partition(".")
         if way == "listed":
             return listed(more.format(*item) if more else item for item in value)
+        if way == "items":
+            return "; ".join(more.format(*item) for item in value)
         if way == "groups":
             return "; ".join(map(listed, value))
         if way == "count":

@@ -19,7 +19,7 @@ def test_it_undoes_a_planted_bonus_and_writes_a_rules_file(cli):
     aim = f"--target aggro.win_rate={usual - 0.02}:{usual + 0.02}"
     ran = cli(
         f"tune {table} --set powers.aggro.bonus=3 --vary powers.aggro.bonus=-3:3 "
-        f"{aim} --games 40k --out fix.toml"
+        f"{aim} --games 40k --challengers none --out fix.toml"
     )
     assert "meet the target is powers.aggro.bonus=0" in ran.out
     assert dicesim.rules("dice-wars", rules="fix.toml") == dicesim.rules(

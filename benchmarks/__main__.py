@@ -9,6 +9,7 @@ import numba
 import dicesim
 from benchmarks import (
     commands,
+    exploits,
     explore,
     learning,
     pig,
@@ -32,6 +33,9 @@ PARTS = {
     "scaling": scaling.figures,
     "explore": explore.figures,
     "strength": strength.figures,
+    "exploits": exploits.gains,
+    "against-search": exploits.against_search,
+    "patches": exploits.patches,
     "learned": learning.figures,
     "learned-search": learning.in_search,
     "savings": savings.figures,

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import dicesim
 from benchmarks.pig import PIG
 from benchmarks.report import Figure
-from dicesim.games import dice_forge, dice_throne, dice_wars
 
 
 def rate(work: str, game: object, bots: str, games: int, goal: float, **more: object) -> Figure:
@@ -21,13 +20,3 @@ def figures() -> Iterator[Figure]:
     yield rate(
         "Pig, search:5000 against hold:20", PIG, "search:5000:playouts=random,hold:20", 2_400, 51
     )
-    games = [
-        (dice_wars.GAME, 1000, 400, 55, {"entrants": "control,control"}),
-        (dice_forge.GAME, 1000, 120, 0, {}),
-        (dice_throne.GAME, 300, 150, 0, {"entrants": "pyromancer,pyromancer"}),
-    ]
-    for game, depth, count, goal, more in games:
-        for playouts in ("greedy", "random"):
-            work = f"{game.title}, search:{depth}, {playouts} playouts"
-            bots = f"search:{depth}:playouts={playouts},greedy"
-            yield rate(work, game, bots, count, goal if playouts == "greedy" else 0, **more)

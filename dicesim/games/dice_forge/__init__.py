@@ -3,20 +3,20 @@
 The names in `__all__` are public.
 """
 
-from dicesim.games.dice_forge import claims, lineup, moves, play, scoring
+from dicesim.games.dice_forge import claims, lineup, moves, play, scoring, tell
 from dicesim.games.dice_forge.blessing_odds import Income, income
 from dicesim.games.dice_forge.bots import BOTS
 from dicesim.games.dice_forge.rules import FEWEST_SEATS, MAX_SEATS, DiceForgeRules
 from dicesim.games.dice_forge.state import COUNTERS, State
 from dicesim.kit import Game
-from dicesim.kit.custom import Narrator, seat_on_top
+from dicesim.kit.custom import seat_on_top
 
 __all__ = ["GAME", "Income", "income"]
 
 GAME = Game(
     name="dice-forge",
     title="Dice Forge",
-    version=2,
+    version=3,
     rules=DiceForgeRules,
     state=State,
     seats=range(FEWEST_SEATS, MAX_SEATS + 1),
@@ -33,7 +33,7 @@ GAME = Game(
     endings=("last round",),
     counters=COUNTERS,
     length_unit=("turn", "turns"),
-    narrator=Narrator,
+    narrator=tell.Chronicle,
     plot="scores",
     conserved=claims.components,
     max_moves=1_000_000,

@@ -9,6 +9,7 @@ from dicesim.games.dice_forge.state import (
     FROM_CARDS,
     GOLD,
     POINTS,
+    RESOURCES,
     TRITON,
     Packed,
     Player,
@@ -18,7 +19,7 @@ from dicesim.games.dice_forge.state import (
 )
 from dicesim.kit import Outcome
 from dicesim.kit.bits import has, members_of
-from dicesim.kit.custom import Narrator, Task, event
+from dicesim.kit.custom import Narrator, Task, event, top
 
 LETTERS = "GSMP"
 _DICE = ("light", "dark")
@@ -37,6 +38,24 @@ def _face(log: Narrator, side: int) -> str:
 
 def _feat(log: Narrator, number: int) -> str:
     return str(list(log.lineup.details.feats)[number])
+
+
+class Chronicle(Narrator):
+    def name_of(self, state: State, rules: Packed, move: int) -> str:
+        task, action, subject = top(state), moves.action_of(move), moves.subject_of(move)
+        if action in (moves.BUY, moves.TAKE):
+            return f"{'buy' if action == moves.BUY else 'take'} {_face(self, subject)}"
+        if action in (moves.PERFORM, moves.USE):
+            return f"{'perform' if action == moves.PERFORM else 'use'} {_feat(self, subject)}"
+        if action == moves.PASS:
+            return "pass"
+        if task.kind == tasks.FORGE:
+            return f"forge on the {_DICE[subject // SIDES]} die"
+        if task.kind in (tasks.PICK, tasks.PICK_GIFT):
+            return f"choose {RESOURCES[subject]}"
+        if task.kind == tasks.SPLIT_GOLD:
+            return "hammer gold" if subject else "keep the gold"
+        return "take a second action" if task.kind == tasks.EXTRA else "answer"
 
 
 def _one(resource: int, amount: int) -> str:

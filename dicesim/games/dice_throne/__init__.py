@@ -10,14 +10,14 @@ from dicesim.games.dice_throne.heroes.files import IN_THE_BOX, numbers_of
 from dicesim.games.dice_throne.rules import FEWEST_SEATS, MAX_SEATS, DiceThroneRules
 from dicesim.games.dice_throne.state import COUNTERS, ENDINGS, State
 from dicesim.kit import Game
-from dicesim.kit.custom import Narrator, seat_on_top
+from dicesim.kit.custom import seat_on_top
 
 __all__ = ["GAME"]
 
 GAME = Game(
     name="dice-throne",
     title="Dice Throne",
-    version=1,
+    version=2,
     rules=DiceThroneRules,
     state=State,
     seats=range(FEWEST_SEATS, MAX_SEATS + 1),
@@ -38,7 +38,7 @@ GAME = Game(
     endings=ENDINGS,
     counters=COUNTERS,
     own_numbers=numbers_of,
-    narrator=Narrator,
+    narrator=tell.Chronicle,
     length_unit=("turn", "turns"),
     conserved=claims.components,
     view=claims.view,

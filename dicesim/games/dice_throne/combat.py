@@ -4,11 +4,12 @@ from typing import Any
 
 from dicesim.games.dice_throne import moves, play, tasks, turn
 from dicesim.games.dice_throne.greedy.choice import choose
-from dicesim.games.dice_throne.greedy.keeping import BriefProspects
+from dicesim.games.dice_throne.greedy.prospects import BriefProspects
+from dicesim.games.dice_throne.greedy.tastes import NUMBERS, Tastes, tastes_of
 from dicesim.games.dice_throne.lineup import default_entrants, line_up
 from dicesim.games.dice_throne.rules import DiceThroneRules
 from dicesim.games.dice_throne.state import MAX_PHASES_IN_A_TURN, NONE, Packed, State
-from dicesim.kit import Array, Moves, Record, Stream, array
+from dicesim.kit import Array, Moves, Record, Stream, array, new
 from dicesim.kit.custom import (
     FIGHT_OUTCOMES,
     Bout,
@@ -22,6 +23,11 @@ from dicesim.kit.custom import (
 _MOST_TO_DEFENDER, _MOST_TO_ATTACKER = 127, 63
 
 
+class _Terms(Record):
+    rules: Packed
+    tastes: Tastes
+
+
 class _Room(Record):
     state: State
     seating: Array[int] = array(2)
@@ -32,12 +38,14 @@ class _Room(Record):
 def _prepare(rules: DiceThroneRules, attacker: str, defender: str) -> Bout:
     lineup = line_up(rules.model_copy(update={"teams": False}), [attacker, defender])
     sums, (first, second) = {"net_damage": (0, -1, 1)}, lineup.entrants
-    return Bout(first, second, lineup.packed, lineup.notes, sums=sums, unused=lineup.unused)
+    terms = new(_Terms)
+    terms.rules, terms.tastes = lineup.packed, tastes_of(rules, **NUMBERS)
+    return Bout(first, second, terms, lineup.notes, sums=sums, unused=lineup.unused)
 
 
 @subroutine
-def _fight(rules: Packed, chance: Stream, room: _Room) -> int:
-    state = room.state
+def _fight(terms: _Terms, chance: Stream, room: _Room) -> int:
+    state, rules = room.state, terms.rules
     room.seating[1] = 1
     turn.seat_heroes(state, rules, 2, room.seating)
     # It is the last turn, and its last roll phase: a Stun brings no other.
@@ -47,7 +55,8 @@ def _fight(rules: Packed, chance: Stream, room: _Room) -> int:
     while state.depth:
         room.moves.count = room.moves.offered = 0
         moves.legal(state, rules, room.moves)
-        play.apply(state, rules, choose(state, rules, room.moves, chance, room.prospects), chance)
+        move = choose(state, rules, room.moves, chance, terms.tastes, room.prospects)
+        play.apply(state, rules, move, chance)
     to_attacker, to_defender = state.players[0].taken, state.players[1].taken
     if to_defender > _MOST_TO_DEFENDER or to_attacker > _MOST_TO_ATTACKER:
         raise ValueError("fight counts at most 127 damage to the defender, and 63 to the attacker.")

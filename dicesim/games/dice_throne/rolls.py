@@ -18,6 +18,8 @@ KEEPS = [
 KEEP_COUNT = len(KEEPS)
 FIRST_ROLL = KEEP_COUNT - math.comb(DICE + FACES - 1, DICE)
 ROLL_COUNT = KEEP_COUNT - FIRST_ROLL
+FIRST_OF_THREE, FIRST_OF_FOUR = (KEEPS.index((0,) * size) for size in (3, 4))
+FOURS = np.array(KEEPS[FIRST_OF_FOUR:FIRST_ROLL], np.int8)  # the faces of each keep of four
 NUMBERS = {keep: number for number, keep in enumerate(KEEPS)}
 
 

@@ -100,7 +100,6 @@ class Op(Record):
     # For the bots: the chance that the dice let it happen, and what they then add to the amount.
     chance: float
     from_dice: float
-    poor_faces: int  # of a roll: the set of those that do little
 
 
 class Test(Record):
@@ -124,8 +123,6 @@ class Variant(Record):
     is_ultimate: bool
     defence_dice: int
     symbols: int  # the set of those that it needs
-    poor_faces: int  # of a defence: the set of those that do little
-    frequency: float  # how often one attempt meets it
 
 
 class Card(Record):
@@ -150,7 +147,6 @@ class Hero(Record):
     ability_count: int
     deck: int
     defences: int  # a set of variants
-    cp_scales: bool  # whether its damage grows with the CP that it holds
     # Sets of cards, by when they may be played
     upgrades: int
     main: int
@@ -177,7 +173,10 @@ class Hero(Record):
     up_to_cp: Array[int] = array(MAX_CP + 1)
     levels: Array[Array[Level]] = array(MAX_ABILITIES, LEVELS)
     met: Array[int] = array(ROLL_COUNT)  # by roll: the set of variants, each at its best tier
-    # For the bots: the few different sets among those, and by roll which of them it has.
+    # For the bots:
+    mark: int  # tells it from other heroes
+    hits_per_cp: float  # what each CP that it holds adds to the damage of one attempt
+    # The few different sets in `met`, and by roll which of them it has.
     pattern_count: int
     patterns: Array[int] = array(ROLL_COUNT)
     pattern_of: Array[int] = array(ROLL_COUNT, of=np.int16)

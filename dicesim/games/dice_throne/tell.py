@@ -4,8 +4,8 @@ from dicesim.games.dice_throne import move_codes, tasks, tokens
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.heroes.building import Built
 from dicesim.games.dice_throne.state import Op, Packed, State
-from dicesim.kit.bits import members_of
-from dicesim.kit.custom import Narrator, Task, event
+from dicesim.kit.bits import members_of, size
+from dicesim.kit.custom import Narrator, Task, event, top
 
 _EFFECTS = {
     dt.ADD: "adds {} to the attack",
@@ -26,6 +26,41 @@ _SWITCHES = {
     dt.CANCEL: "misses",
     dt.EXTRA_PHASE: "earns another roll phase",
 }
+
+
+_DECISIONS = {
+    tasks.MAIN_PHASE: "end the main phase",
+    tasks.OFFEND: "declare nothing",
+    tasks.PAY_KNOCKDOWN: "stay down",
+    tasks.DEFEND: "roll no defence",
+}
+_ANSWERS = {
+    tasks.PAY_KNOCKDOWN: "get up",
+    tasks.SET_DIE: "set a die",
+    tasks.REROLL_DIE: "reroll a die",
+    tasks.ROLL_SOME_AGAIN: "reroll the defence",
+}
+
+
+class Chronicle(Narrator):
+    def name_of(self, state: State, rules: Packed, move: int) -> str:
+        task, action, subject = top(state), move_codes.action_of(move), move_codes.subject_of(move)
+        hero = _hero(self, state, task.seat)
+        if action in (move_codes.PLAY, move_codes.SELL):
+            return f"{'play' if action == move_codes.PLAY else 'sell'} {hero.cards[subject]}"
+        if action == move_codes.DECLARE:
+            return f"declare {hero.variants[subject].split()[0]}"
+        if action == move_codes.ROLL_AGAIN:
+            return f"reroll {size(subject)} of the dice"
+        if action == move_codes.PASS:
+            return _DECISIONS.get(task.kind, "pass")
+        if task.kind == tasks.PICK_TOKEN:
+            return f"take {tokens.NAMES[subject % move_codes.TOKENS_OF_A_SEAT]}"
+        if task.kind in (tasks.PICK_TARGET, tasks.PICK_PLAYER, tasks.PICK_RECEIVER):
+            return f"pick {self.names[subject]}"
+        if task.kind == tasks.SPEND:
+            return f"spend {subject}"
+        return _ANSWERS.get(task.kind, f"take option {subject + 1}")
 
 
 def _hero(log: Narrator, state: State, seat: int) -> Built:

@@ -5,7 +5,8 @@ The names in `__all__` are public, for those who write a bot.
 
 from dicesim.games.dice_wars import claims, decks, lineup, moves, observation, play, tell
 from dicesim.games.dice_wars.combat import COMBAT
-from dicesim.games.dice_wars.greedy import GREEDY
+from dicesim.games.dice_wars.greedy import GREEDY, greedy_move
+from dicesim.games.dice_wars.move_names import name_of
 from dicesim.games.dice_wars.moves import (
     ATTACH,
     FIELD,
@@ -42,12 +43,10 @@ __all__ = [
     "subject_of",
 ]
 
-greedy_move = GREEDY.choose
-
 GAME = Game(
     name="dice-wars",
     title="Dice Wars",
-    version=1,
+    version=2,
     rules=DiceWarsRules,
     state=State,
     seats=range(2, MAX_SEATS + 1),
@@ -70,6 +69,7 @@ GAME = Game(
     entrants_help=", ".join([*decks.IN_THE_BOX, "none", *decks.THEMES, "or your own deck"]),
     default_games=100_000,
     narrator=Narrator,
+    move_names=name_of,
     conserved=claims.units,
     view=claims.view,
     running_score=tell.units_left,

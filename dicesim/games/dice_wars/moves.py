@@ -96,6 +96,19 @@ def feature_of(state: State, rules: Packed, move: int) -> int:
 
 
 @kernel
+def banned_units(deck: Deck, features: int) -> int:
+    """The set of the unit cards that a ban of these features keeps from being played."""
+    followers = either(has(features, _FOLLOWERS), ~deck.heroes, 0)
+    return either(has(features, _HEROES), deck.heroes, 0) | followers
+
+
+@kernel
+def banned_gear(deck: Deck, features: int) -> int:
+    shields = either(has(features, _SHIELDS), deck.shields, 0)
+    return either(has(features, _POWERS), deck.powers, 0) | shields
+
+
+@kernel
 def legal(state: State, rules: Packed, moves: Moves) -> None:
     me = state.players[state.active]
     deck = rules.decks[me.entrant]

@@ -12,6 +12,31 @@ from dicesim.games.empire_of_dice.state import NONE, Packed, State, Tile, Unit
 from dicesim.kit import Outcome
 from dicesim.kit.custom import Frame, Lineup, Narrator, Rows, Scene, event
 
+_ACTIONS = {
+    do.CHOOSE: "choose",
+    do.RAISE: "raise the bid",
+    do.PICK: "pick a unit",
+    do.FIRE: "fire",
+    do.SHELL: "shell",
+    do.ROAD: "build a road",
+    do.MEND: "mend",
+    do.REPAIR: "repair",
+    do.ATTACK: "attack",
+    do.LEVEL: "raise the Worker",
+    do.BANK: "go to the bank",
+    do.OFFER: "make an offer",
+    do.GIVE: "offer a resource",
+    do.ASK: "ask for a resource",
+    do.TRUCE: "offer a truce",
+    do.AGREE: "agree",
+}
+_PASSES = {
+    ed.BIDDING: "seal the bid",
+    ed.MARCHING: "move no more",
+    ed.ORDERING: "stay put",
+    ed.BUILDING: "end the turn",
+}
+
 
 class Annals(Narrator):
     def __init__(self, lineup: Lineup, names: Sequence[str]) -> None:
@@ -22,6 +47,24 @@ class Annals(Narrator):
         self.dice: list[int] = []
         self.shown: dict[int, str] = {}  # by tile: how it stood in the last frame
         self.terrains: list[int] = []
+
+    def name_of(self, state: State, rules: Packed, move: int) -> str:
+        action, subject, detail = do.parts_of(move)
+        if action == do.BUY:
+            return f"build {self.kinds[detail]}"
+        if action == do.GO:
+            flag = state.tiles[subject].flag
+            ground = (
+                "own" if flag == state.active else "neutral" if flag == ed.NONE else "a rival's"
+            )
+            return f"move onto {ground} ground"
+        if action == do.SWAP:
+            return f"bank {RESOURCES[detail].title()} for {RESOURCES[subject].title()}"
+        if action == do.CHOOSE and state.phase == ed.SPLITTING:
+            return f"take mostly {'Gold' if 2 * subject > rules.capital_yield else 'Food'}"
+        if action == do.CHOOSE and state.phase == ed.PLACING:
+            return f"take place {subject + 1}"
+        return _PASSES.get(state.phase, "decline") if action == do.PASS else _ACTIONS[action]
 
     def position(self, turn: int) -> dict[str, Rows]:
         return self.positions[turn]

@@ -8,6 +8,7 @@ from dicesim.engine.rules.resolve import Changes
 from dicesim.games import find_game
 from dicesim.games.dice_forge import moves, play, scoring, tasks
 from dicesim.games.dice_forge import state as df
+from dicesim.games.dice_forge.bots import choice, outlook, tastes
 from dicesim.kit.bits import members_of
 from dicesim.kit.custom import push, top
 from dicesim.studies.plan.request import rules_of
@@ -103,6 +104,12 @@ class Position:
         for word in words:
             play.apply(self.state, self.rules, self.choices()[word], self.chance)
         return self
+
+    def greedy(self):
+        offered = plain(new(Moves))
+        moves.legal(self.state, self.rules, offered)
+        own = plain(tastes.tastes_of(None, **tastes.GREEDY)), plain(new(outlook.Outlook))
+        return self._words(choice.choose(self.state, self.rules, offered, None, *own))
 
     def outcome(self):
         outcome = plain(allocate(outcome_dtype(4, len(df.COUNTERS))))

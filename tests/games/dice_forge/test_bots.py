@@ -5,6 +5,7 @@ import pytest
 import dicesim
 from dicesim.games.dice_forge import GAME
 from tests.games.conformance import with_checks
+from tests.games.dice_forge.position import Position
 
 
 @pytest.mark.parametrize("layout", ["first-game", "random"])
@@ -44,3 +45,12 @@ def test_a_strategy_takes_more_of_what_it_is_named_for_and_still_plays_well(bot,
 def test_search_beats_random():
     table = dicesim.simulate(with_checks(GAME), bots="search:20,random", games=24).table
     assert table["low"][0] > 0.5
+
+
+def test_greedy_takes_the_mirror_where_there_is_much_to_copy():
+    def choice(rivals_dice):
+        game = Position("1G 1G", rivals_dice, rivals_dice)
+        game.state.on_islands = sum(1 << game.feats.index(name) for name in ("Mirror", "Gorgon"))
+        return game.give(0, "5S").act().greedy()
+
+    assert (choice("1G 1G"), choice("4P 4P")) == ("Gorgon", "Mirror")

@@ -10,7 +10,8 @@ from dicesim.games import find_game
 from dicesim.games.dice_throne import dice, move_codes, moves, play, supplies, tasks, tokens, turn
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.greedy.choice import choose
-from dicesim.games.dice_throne.greedy.keeping import Prospects
+from dicesim.games.dice_throne.greedy.prospects import Prospects
+from dicesim.games.dice_throne.greedy.tastes import NUMBERS, tastes_of
 from dicesim.kit.bits import members_of
 from dicesim.kit.custom import push, top
 from dicesim.studies.plan.request import rules_of
@@ -118,9 +119,8 @@ class Position:
         return self
 
     def greedy(self):
-        return self._words(
-            choose(self.state, self.rules, self._offered(), None, plain(new(Prospects)))
-        )
+        own = plain(tastes_of(None, **NUMBERS)), plain(new(Prospects))
+        return self._words(choose(self.state, self.rules, self._offered(), None, *own))
 
     def _offered(self):
         offered = plain(new(Moves))

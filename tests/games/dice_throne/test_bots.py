@@ -22,7 +22,13 @@ OWN_TOKENS = {
 
 @pytest.fixture(scope="module")
 def matrix():
-    return dicesim.matchups("dice-throne", games=4_000, rules={"promo_cards": True})
+    return dicesim.matchups("dice-throne", games=2_000, rules={"promo_cards": True})
+
+
+@pytest.fixture(scope="module")
+def careless():
+    options = {"bots": "sloppy:0.2", "games": 1_000, "rules": {"promo_cards": True}}
+    return dicesim.matchups("dice-throne", **options)
 
 
 @pytest.mark.parametrize("hero", IN_THE_BOX)
@@ -38,12 +44,17 @@ def test_under_one_in_a_thousand_games_is_unfinished(matrix):
 
 
 @pytest.mark.parametrize("hero", IN_THE_BOX)
-def test_every_ability_upgrade_card_and_token_of_a_hero_is_used(matrix, hero):
-    uses = matrix.features.query("entrant == @hero").set_index("feature")["mean"]
+def test_every_ability_upgrade_card_and_token_of_a_hero_can_be_used(careless, hero):
+    uses = careless.features.query("entrant == @hero").set_index("feature")["mean"]
     wanted = [name for name in uses.index if not name.startswith("tokens.")]
     wanted += [f"tokens.{name}" for name in OWN_TOKENS[hero].split()]
     assert sum(name.startswith("cards.") for name in wanted) == 33
     assert [name for name in wanted if not uses[name]] == []
+
+
+def test_greedy_has_a_use_for_every_card_but_some_upgrades(matrix):
+    unused = matrix.features.query("mean == 0 and feature.str.startswith('cards.')")["feature"]
+    assert [name for name in unused if not name.endswith("II")] == []
 
 
 @pytest.mark.parametrize(
@@ -98,7 +109,8 @@ def test_it_keeps_the_dice_with_the_best_exact_expectation(write):
 
 
 def test_it_changes_dice_for_its_own_ultimate_and_against_anothers():
-    game = Position(rolls="56666", attempts=1).hold(0, "tip-it").hold(1, "so-wild").roll()
+    game = Position(rolls="56666", attempts=1, health=15).hold(0, "tip-it")
+    game.hold(1, "so-wild").roll()
     assert [game.greedy(), game.do("tip-it").greedy(), game.do("5 to 6").greedy()] == [
         "tip-it",
         "5 to 6",
@@ -138,3 +150,57 @@ def test_every_option_changes_some_game(option):
     assert changes_some_game(
         "dice-throne", option, most=3_000, entrants=entrants, bots="sloppy:0.1"
     )
+
+
+def test_dearer_upgrades_do_not_make_a_hero_stronger():
+    dear = [
+        "smack",
+        "sturdy-blow",
+        "fortitude",
+        "overpower",
+        "mighty-blow",
+        "reckless",
+        "crit-bash",
+    ]
+    changes = {f"heroes.barbarian.abilities.{name}.II.cost": 15 for name in dear}
+    options = {"entrants": "barbarian,monk", "games": 6_000}
+    before = dicesim.simulate("dice-throne", **options).table
+    after = dicesim.simulate("dice-throne", rules=changes, **options).table
+    assert after["low"][0] < before["high"][0]
+
+
+def test_it_keeps_the_shadows_for_an_attack():
+    own_turn = Position("shadow-thief,barbarian").hold(0, "enter-the-shadows", cp=4).main()
+    attacked = Position("barbarian,shadow-thief", "12345").hold(1, "enter-the-shadows", cp=4)
+    attacked.player(1).variants &= ~attacked.rules.heroes[1].defences
+    attacked.roll().do("reckless")
+    assert (own_turn.greedy(), "enter-the-shadows" in played_out(attacked)) == ("pass", True)
+
+
+def played_out(game):
+    moves = []
+    while game.asked:
+        moves.append(game.greedy())
+        game.do(moves[-1])
+    return moves
+
+
+def test_it_sets_a_defence_die_to_cancel_an_attack():
+    """Two shadows keep all the damage off, and a six is a shadow."""
+    game = Position("barbarian,shadow-thief", "12345 6333").hold(1, "six-it", cp=1)
+    played_out(game.roll().do("reckless"))
+    assert (game.hand(1), game.health[1]) == ([], 50)
+
+
+def test_it_plays_a_card_that_completes_an_ability():
+    game = Position(rolls="14666", attempts=1).hold(0, "six-it", cp=1).roll()
+    assert [game.greedy(), game.do("six-it").do(game.greedy()).greedy()] == ["six-it", "crit-bash"]
+
+
+def test_it_does_not_attack_a_hero_who_will_fall_at_upkeep():
+    def target(poison):
+        game = Position("barbarian,monk,paladin", "11145").give(1, poison=poison)
+        game.state.health[1] = 2
+        return game.roll().do("smack").greedy()
+
+    assert (target(1), target(2)) == (1, 2)

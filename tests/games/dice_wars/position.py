@@ -111,9 +111,9 @@ class Position:
             self.apply(self.moves()[self.legal().index(words)])
         return self
 
-    def greedy(self):
-        luck = stream(0, "bots")
-        return self.words_for(greedy.GREEDY.choose(self.state, self.rules, self.offered(), luck))
+    def greedy(self, index=0):
+        luck = stream(index, "bots")
+        return self.words_for(greedy.greedy_move(self.state, self.rules, self.offered(), luck))
 
     def words_for(self, move):
         state, deck = self.state, self.decks[self.state.active]

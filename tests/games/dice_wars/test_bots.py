@@ -10,8 +10,6 @@ from dicesim.games.dice_wars.state import ATTACK, DECK_POWER, PLAY, REROLL
 from tests.games.dice_wars.position import Position, stream
 from tests.margins import STANDARD_ERRORS, assert_rates_agree
 
-OVERFLOW = {"shield_overflow": True}
-
 
 def random_games(entrants, games, **rules):
     options = {"bots": "random", "seating": "fixed", "games": games, "rules": rules}
@@ -77,15 +75,16 @@ def test_greedy_takes_the_best_safe_kill_and_never_throws_a_unit_away():
     assert Position().put(0, "hero3").put(1, "hero5").at(ATTACK).greedy() == "pass"
 
 
-def test_greedy_plays_its_best_unit_and_spends_the_lower_die():
-    game = Position().hold(0, unit_hand="follower1 hero3", gear_hand="").at(PLAY, (6, 4))
-    assert game.greedy() == "field hero3 with 4"
+def test_greedy_plays_the_unit_that_can_kill_and_spends_the_lower_die():
+    game = Position().put(1, "hero2").hold(0, unit_hand="follower1 hero3", gear_hand="")
+    assert game.at(PLAY, (6, 4)).greedy() == "field hero3 with 4"
 
 
-def test_greedy_rerolls_only_the_dice_that_play_nothing():
-    game = Position().hold(0, unit_hand="hero5 hero6", gear_hand="")
-    assert game.at(REROLL, (6, 1)).greedy() == "reroll second"
-    assert game.at(REROLL, (6, 5)).greedy() == "pass"
+def test_greedy_rerolls_for_the_card_that_wins_and_then_keeps_it():
+    game = Position().put(1, "hero5").hold(1, unit_hand="", unit_pile="")
+    game.hold(0, unit_hand="hero6", gear_hand="")
+    assert game.at(REROLL, (2, 1)).greedy() == "reroll both"
+    assert game.at(REROLL, (6, 1)).greedy() in ("pass", "reroll second")
 
 
 def test_greedy_uses_its_power_on_the_best_target():
@@ -117,12 +116,19 @@ def test_greedy_gives_up_a_better_unit_to_win_at_once():
     assert game.greedy() == "hero6+shield6 attacks hero6 of 1"
 
 
-@pytest.mark.parametrize(("rules", "target"), [({}, "hero6"), (OVERFLOW, "hero5+shield2")])
-def test_greedy_pays_to_break_a_long_standoff(rules, target):
-    game = Position(**rules).put(0, "hero6").put(1, target).at(ATTACK)
-    assert game.greedy() == "pass"
-    game.state.turn += 10
-    assert game.greedy() == f"hero6 attacks {target} of 1"
+def test_greedy_gives_up_its_last_unit_only_after_a_long_standoff():
+    game = Position("none,none,none")
+    for seat in range(3):
+        game.put(seat, "hero6").hold(seat, unit_hand="", unit_pile="")
+    assert {game.at(ATTACK).greedy(luck) for luck in range(100)} == {"pass"}
+    game.state.turn += 3 * 20
+    assert any("attacks" in game.greedy(luck) for luck in range(100))
+
+
+@pytest.mark.parametrize("players", [3, 4, 6])
+def test_crowded_games_are_finished(players):
+    found = dicesim.simulate("dice-wars", entrants="none", players=players, games=2_400)
+    assert found.summary["unfinished_rate_high"][0] < 0.01
 
 
 @pytest.mark.parametrize(

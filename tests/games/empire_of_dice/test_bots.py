@@ -25,10 +25,26 @@ def test_greedy_wins_nine_in_ten(rival, rules):
     )
 
 
-def test_each_strategy_wins_mostly_by_its_own_victory(table):
-    wins = table.counters[table.counters["counter"].str.startswith("won_by")]
-    usual = wins.loc[wins.groupby("entrant", sort=False)["mean"].idxmax(), "counter"].tolist()
-    assert usual[:3] == ["won_by_territory", "won_by_conquest", "won_by_treasury"]
+def test_each_victory_is_won_most_by_its_own_strategy(table):
+    wins = table.counters.pivot(index="entrant", columns="counter", values="mean").drop("greedy")
+    victories = ["won_by_territory", "won_by_conquest", "won_by_treasury"]
+    assert wins[victories].idxmax().tolist() == ["expander", "raider", "hoarder"]
+
+
+def test_no_seat_of_four_is_far_from_its_share():
+    seats = dicesim.simulate(GAME, players=4, games=4_000).seats
+    assert seats["win_rate"].tolist() == pytest.approx([0.25] * 4, abs=0.055)
+
+
+@pytest.mark.parametrize("kind", ["auxiliary", "infantry", "armor"])
+def test_a_guard_stays_while_an_enemy_is_adjacent(kind):
+    game = Position().give(food=2, oil=2).put(0, kind, "A1").put(1, "armor", "B1")
+    assert not game.do("pick A1").bot().startswith("go")
+
+
+def test_it_takes_gold_where_it_has_food_to_spare():
+    game = Position().give(food=20, iron=4, wood=4, oil=4).put(0, "infantry", "A1").turn()
+    assert game.bot() == list(game.choices())[-1]
 
 
 def test_every_unit_is_built_and_every_other_feature_used(table):

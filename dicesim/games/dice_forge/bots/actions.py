@@ -90,6 +90,7 @@ def best_action(
     me = state.players[state.active]
     moon, for_sale = me.goods[MOON], moves.faces_for(state, rules, me, me.goods[GOLD])
     offering, move = best_offering(rules, me, for_sale, tastes, outlook)
+    offering *= tastes.offering
     feats = rest = moves.feats_for(state, rules, sun, moon) & ~outlook.banned_feats
     while rest:
         outlook.worth[lowest(rest)] = _worth_of_feat(state, rules, lowest(rest), tastes, outlook)
@@ -151,6 +152,8 @@ def _worth_of_feat(
                 tastes.ousting * (outlook.dice[0].worth + outlook.dice[1].worth) + them.bear_points
             )
             worth += me.bear_points - gift / (state.seats - 1)
+    if state.cards_left[number] == 1:
+        worth += tastes.last_card * feat.points
     is_small = feat.sun + feat.moon < _SMALL_FEAT
     return worth - tastes.small_feat if is_small and outlook.turns > 0 else worth
 

@@ -12,7 +12,7 @@ from dicesim.games.dice_forge.bots.outlook import (
     worth_of_gain,
 )
 from dicesim.games.dice_forge.bots.tastes import Tastes
-from dicesim.games.dice_forge.rules import MAX_KINDS, SIDES
+from dicesim.games.dice_forge.rules import SIDES
 from dicesim.games.dice_forge.state import (
     BOAR,
     CHOICE,
@@ -29,10 +29,11 @@ from dicesim.games.dice_forge.state import (
     State,
     face_of,
 )
-from dicesim.kit import NO_FEATURE, Moves, Stream, banned, kernel
-from dicesim.kit.bits import has, lowest, only, without_lowest
+from dicesim.kit import NO_FEATURE, Moves, Stream, kernel
+from dicesim.kit.bits import banned_set, has, lowest, only, without_lowest
 from dicesim.kit.custom import Task, subroutine, top
 
+_A_MIRROR = 2.0  # that is yet to copy a face
 _GOOD_ROLL = 1.4  # times the usual, for a Cerberus token
 _TIE = 0.01  # for a unit that is worth nothing else
 
@@ -45,13 +46,12 @@ def choose(
 ) -> int:
     task = top(state)
     look_ahead(state, rules, task.seat, table, scratch)
-    ban = banned(moves, task.seat)
-    if ban != NO_FEATURE:
-        for number in range(MAX_KINDS):
-            if number < rules.face_count and rules.faces[number].feature == ban:
-                scratch.banned_faces |= only(number)
-            if rules.feats[0].feature + number == ban:
-                scratch.banned_feats |= only(number)
+    scratch.banned_feats = banned_set(moves, task.seat, rules.feats[0].feature)
+    banned = banned_set(moves, task.seat)
+    for number in range(rules.face_count if banned else 0):
+        feature = rules.faces[number].feature
+        if feature != NO_FEATURE and has(banned, feature):
+            scratch.banned_faces |= only(number)
     if task.kind in (
         tasks.PICK,
         tasks.PICK_GIFT,
@@ -231,6 +231,6 @@ def _worth_of_pair(
         if face.effect == SHIELD and is_matched and other.effect not in (SHIELD, SHIP):
             total = rules.shield_points
         elif face.effect in (SHIP, MIRROR):
-            total = tastes.ship_early * outlook.early if face.effect == SHIP else tastes.mirror
+            total = tastes.ship_early * outlook.early if face.effect == SHIP else _A_MIRROR
         worth += most if face.effect in (CHOICE, BOAR) else total
     return worth

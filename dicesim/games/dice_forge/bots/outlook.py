@@ -23,12 +23,11 @@ from dicesim.games.dice_forge.state import (
 )
 from dicesim.kit import Array, Record, array, kernel
 from dicesim.kit.bits import lowest, without_lowest
-from dicesim.kit.custom import subroutine
+from dicesim.kit.custom import subroutine, top
 
 USUAL_ROLLS = 36  # in a game: the scale of `early`
 NO_SIDE = -1
 _MATCHED = 0.5  # how often a shield is taken to be matched
-_ABOVE_THE_ROOM = 0.2  # of its worth, for a unit that will probably spill
 
 
 class Die(Record):
@@ -43,12 +42,14 @@ class Outlook(Record):
     rolls: float  # of each die, still to come
     early: float  # 1 at the start of a usual game, and 0 in the player's last turn
     held: Array[float] = array(4)  # the worth of a unit that is gained now
+    spilled: float  # the share of that for one that will probably spill
     banned_faces: int  # bit sets
     banned_feats: int
     # The rest is filled in by `study_dice`.
     price: Array[float] = array(4)  # the worth of a unit that a face will yield
     income: Array[float] = array(4)  # of a divine blessing
     room: Array[float] = array(3)  # how much can be held to the next turn without spilling
+    mirror: float  # the worth of one roll of it
     dice: Array[Die] = array(2)
     # For choosing among many
     worth: Array[float] = array(MAX_KINDS)
@@ -65,10 +66,15 @@ def look_ahead(state: State, rules: Packed, seat: int, tastes: Tastes, outlook: 
     can_spend = outlook.turns > 0 or (seat == state.active and state.actions < 2)
     if can_spend:
         outlook.held[GOLD] = tastes.held_gold + tastes.held_gold_early * outlook.early
-        outlook.held[SUN], outlook.held[MOON] = tastes.held_sun, tastes.held_moon
+        outlook.held[SUN] = tastes.held_sun + tastes.held_sun_early * outlook.early
+        outlook.held[MOON] = tastes.held_moon + tastes.held_moon_early * outlook.early
+        if outlook.turns == 1:
+            outlook.held[GOLD] *= tastes.last_gold
+            outlook.held[SUN] *= tastes.last_sun
+            outlook.held[MOON] *= tastes.last_moon
     else:
         outlook.held[GOLD] = outlook.held[SUN] = outlook.held[MOON] = 0.0
-    outlook.held[POINTS] = 1
+    outlook.held[POINTS], outlook.spilled = 1, tastes.spilled
 
 
 @kernel
@@ -97,20 +103,41 @@ def study_dice(state: State, rules: Packed, me: Player, tastes: Tastes, outlook:
     useful = outlook.early * USUAL_ROLLS / max(outlook.rolls, 1)  # Later shards buy nothing.
     gold = useful * (tastes.gold + tastes.gold_early * outlook.early)
     outlook.price[GOLD] = max(gold, tastes.gold_with_hammer) if me.hammer_room else gold
-    outlook.price[SUN] = useful * tastes.sun / (1 + tastes.glut * outlook.income[SUN])
-    outlook.price[MOON] = useful * tastes.moon / (1 + tastes.glut * outlook.income[MOON])
+    sun, moon = (
+        tastes.sun + tastes.sun_early * outlook.early,
+        tastes.moon + tastes.moon_early * outlook.early,
+    )
+    outlook.price[SUN] = useful * sun / (1 + tastes.glut * outlook.income[SUN])
+    outlook.price[MOON] = useful * moon / (1 + tastes.moon_glut * outlook.income[MOON])
     outlook.price[POINTS] = tastes.points
     for resource in range(POINTS):
         coming = outlook.income[resource] * rules.blessings * state.seats
-        outlook.room[resource] = max(0.0, me.caps[resource] - tastes.spill * coming)
+        spill = (tastes.spill_gold, tastes.spill, tastes.spill_moon)[resource]
+        outlook.room[resource] = max(0.0, me.caps[resource] - spill * coming)
     held = me.held & rules.reinforcements
     while held:
         feat = rules.feats[lowest(held)]
         if feat.effect == EACH_TURN_MINOR:
             outlook.rolls += me.cards[lowest(held)] * feat.times * outlook.turns / 2
         held = without_lowest(held)
+    outlook.mirror = _worth_of_a_mirror(state, rules, tastes, outlook)
     for die in range(2):
         _study_die(rules, me.sides[die], tastes, outlook, outlook.dice[die])
+
+
+@kernel
+def _worth_of_a_mirror(state: State, rules: Packed, tastes: Tastes, outlook: Outlook) -> float:
+    """It copies the best of the rivals' dice, which lies between their mean and their best face."""
+    total = most = 0.0
+    for seat in range(state.seats):
+        for die in range(2 if seat != top(state).seat else 0):
+            for side in range(SIDES):
+                face = rules.faces[face_of(state.players[seat].sides[die][side])]
+                worth = worth_of_face(rules, face, tastes, outlook)
+                total, most = total + worth, max(most, worth)
+    dice = 2 * (state.seats - 1)
+    mean, nearness = total / (dice * SIDES), (dice - 1) / (dice + 2)
+    return tastes.mirror * (mean + nearness * (most - mean)) + tastes.mirror_early * outlook.early
 
 
 @kernel
@@ -142,7 +169,7 @@ def worth_of_face(rules: Packed, face: Face, tastes: Tastes, outlook: Outlook) -
     if face.effect == SHIELD:
         return _MATCHED * rules.shield_points * outlook.price[POINTS] + (1 - _MATCHED) * total
     if face.effect == MIRROR:
-        return tastes.mirror
+        return outlook.mirror
     return tastes.ship_early * outlook.early if face.effect == SHIP else 0.0
 
 
@@ -165,5 +192,5 @@ def best_forging(rules: Packed, face: Face, tastes: Tastes, outlook: Outlook) ->
 def cost_of(outlook: Outlook, resource: int, held: int, spent: int) -> float:
     """Of spending in one's own turn. What would spill is cheap, and the last turn is free."""
     spilling = min(float(spent), max(0.0, held - outlook.room[resource]))
-    units = spent - (1 - _ABOVE_THE_ROOM) * spilling
+    units = spent - (1 - outlook.spilled) * spilling
     return units * outlook.held[resource] if outlook.turns else 0.0

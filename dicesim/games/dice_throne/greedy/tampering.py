@@ -1,13 +1,66 @@
 """Which change to the offensive dice helps a friend most, or hurts an opponent most."""
 
-from dicesim.games.dice_throne import dice, moves
+from dicesim.games.dice_throne import dice, move_codes, moves, tokens
 from dicesim.games.dice_throne import state as dt
-from dicesim.games.dice_throne.greedy.keeping import Prospects, best_reroll, by_keep
+from dicesim.games.dice_throne.greedy import playing
+from dicesim.games.dice_throne.greedy.keeping import best_reroll, by_keep, forget_the_aids
+from dicesim.games.dice_throne.greedy.prospects import SET_TWO, Prospects
+from dicesim.games.dice_throne.greedy.tastes import ATTEMPT, REROLL, SET, Tastes
 from dicesim.games.dice_throne.rolls import DICE, FACES, FIRST_ROLL
 from dicesim.games.dice_throne.state import Op, Packed, State
 from dicesim.kit import kernel
-from dicesim.kit.bits import lowest, only, without_lowest
+from dicesim.kit.bits import has, lowest, only, size, without_lowest
 from dicesim.kit.custom import subroutine
+
+_DESPITE_BLIND = 2 / 3
+_PRICE_STEP = 0.5  # Prices that are rounded find their tables again.
+
+
+@subroutine
+def count_on(state: State, rules: Packed, tastes: Tastes, cards: int, into: Prospects) -> None:
+    """Note the price of each aid that these cards give the roller."""
+    hero = rules.heroes[state.players[state.active].hero]
+    forget_the_aids(into)
+    while cards:
+        op = playing.dice_op_of(hero, lowest(cards))
+        aid = playing.aid_of(op)
+        if aid <= REROLL or aid == ATTEMPT:
+            price = playing.price_of(state, rules, tastes, into.own, lowest(cards))
+            aid = SET_TWO if aid == SET and op.constant > 1 else min(aid, REROLL)
+            into.aids[aid] = min(into.aids[aid], _PRICE_STEP * int(price / _PRICE_STEP + 1))
+        cards = without_lowest(cards)
+
+
+@kernel
+def stake_in(state: State, rules: Packed, tastes: Tastes, seat: int, roller: int) -> float:
+    """What a point for the roller is worth to a seat."""
+    if state.players[seat].side == state.players[roller].side:
+        return 1.0
+    is_party = state.phase.target != dt.NONE and seat in (state.active, state.phase.target)
+    rivals = 1 if rules.teams or is_party else size(state.alive) - 1  # It may hit someone else.
+    return -tastes.spoiling / max(rivals, 1)
+
+
+@subroutine
+def best_card(
+    state: State, rules: Packed, tastes: Tastes, choices: int, prospects: Prospects
+) -> int:
+    """Or a pass."""
+    own = prospects.own
+    hero = rules.heroes[state.players[own.seat].hero]
+    sign = stake_in(state, rules, tastes, own.seat, state.active)
+    sign *= _DESPITE_BLIND if has(state.players[state.active].held, tokens.BLIND) else 1.0
+    now = sign * by_keep(prospects)[FIRST_ROLL + dice.number_of(rules, state.dice[dt.OFFENCE])]
+    best, move = 0.0, move_codes.PASS
+    while choices:
+        card, op = lowest(choices), playing.dice_op_of(hero, lowest(choices))
+        choices = without_lowest(choices)
+        gain = best_change(state, rules, op, op.constant, sign, prospects)[0] - now
+        if gain > best:
+            gain -= playing.price_of(state, rules, tastes, own, card)
+        if gain > best:
+            best, move = gain, move_codes.move_of(move_codes.PLAY, card)
+    return move
 
 
 @subroutine
@@ -53,17 +106,3 @@ def _of_a_reroll(rules: Packed, keep: int, times: int, sign: float, prospects: P
                 merit = max(merit, sign * by_keep(prospects)[rules.shrunk[roll][die]])
         total += merit
     return total / FACES
-
-
-@subroutine
-def gain_of(
-    state: State, rules: Packed, seat: int, card: int, sign: float, prospects: Prospects
-) -> float:
-    """Of a card that changes dice."""
-    hero = rules.heroes[state.players[seat].hero]
-    now = sign * by_keep(prospects)[FIRST_ROLL + dice.number_of(rules, state.dice[dt.OFFENCE])]
-    for number in range(hero.cards[card].start, hero.cards[card].end):
-        op = hero.ops[number]
-        if op.code in (dt.SET_DIE, dt.REROLL, dt.ATTEMPT):
-            return best_change(state, rules, op, op.constant, sign, prospects)[0] - now
-    return 0.0

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import hashlib
 import json
 from typing import Any, NamedTuple
 
@@ -52,7 +53,9 @@ class _Builder:
     def __init__(self, content: Table, promo: bool) -> None:
         file = reading.read_file(content)
         self._hero, self._programs = new(dt.Hero), Programs()
+        self._mark = int(hashlib.sha256(repr((content, promo)).encode()).hexdigest()[:15], 16)
         self._variants: list[str] = []
+        self._hits_per_cp: dict[int, float] = {}  # by ability
         self._needs: dict[str, list[tuple[str, reading.Condition]]] = {}
         self._reader = Reader.for_faces(file.faces)
         self._cards = Cards(self._hero, self._programs, self._reader)
@@ -89,7 +92,6 @@ class _Builder:
             parts = {**vars(op), **vars(op.amount)}
             for name in parts.keys() - {"amount"}:
                 setattr(hero.ops[number], name, parts[name])
-            hero.cp_scales |= op.code == dt.DAMAGE and op.amount.per_cp > 0
         for number, condition in enumerate(self._programs.tests):
             packed = sum(least << 4 * symbol for symbol, least in enumerate(condition.symbols))
             for name in (*vars(condition), "reads_dice", "reads_state"):
@@ -100,7 +102,8 @@ class _Builder:
                 )
         patterns, which = np.unique(np.asarray(hero.met), return_inverse=True)
         np.asarray(hero.patterns)[: len(patterns)], np.asarray(hero.pattern_of)[:] = patterns, which
-        hero.pattern_count = len(patterns)
+        hero.pattern_count, hero.hits_per_cp = len(patterns), added_up(self._hits_per_cp.values())
+        hero.mark = self._mark
         faces = tuple(self._reader.symbols[symbol] for symbol in self._reader.symbol_of)
         names = (tuple(self._abilities), tuple(self._variants), tuple(self._cards.names))
         return Built(hero, faces, *names, self._deck_size, self._needs)
@@ -154,10 +157,7 @@ class _Builder:
         dice = given.defence
         scope = Scope(self._reader, dt.ATTACKER, dice=dt.DEFENCE, rolls=rolls.of_size(dice))
         variant, bit = self._variant(number, label, given.rest, scope)
-        variant.defence_dice, variant.frequency = dice, 1.0
-        variant.poor_faces = self._programs.poor_faces(
-            range(variant.start, variant.end), self._reader
-        )
+        variant.defence_dice = dice
         self._cards.mark(bit, "defences")
         return bit
 
@@ -181,7 +181,8 @@ class _Builder:
                 reader, dt.TARGET, True, dt.OFFENCE, [(faces, p / frequency) for faces, p in best]
             )
             variant, bit = self._variant(number, label, given.rest, scope)
-            variant.is_ultimate, variant.frequency = given.ultimate, frequency
+            variant.is_ultimate = given.ultimate
+            self._hits_per_cp[number] = frequency * self._damage_per_cp(variant)
             variant.symbols = sum(
                 1 << symbol for symbol, least in enumerate(condition.symbols) if least
             )
@@ -198,6 +199,13 @@ class _Builder:
             if (words, condition) not in self._needs.setdefault(list(self._abilities)[number], []):
                 self._needs[list(self._abilities)[number]].append((words, condition))
         return variants
+
+    def _damage_per_cp(self, variant: dt.Variant) -> float:
+        return added_up(
+            op.chance * op.amount.per_cp * (1 if op.amount.half == dt.WHOLE else 0.5)
+            for op in self._programs.ops[variant.start : variant.end]
+            if op.code == dt.DAMAGE
+        )
 
     def _always_goes_again(self, start: int, end: int) -> bool:
         again = (op for op in self._programs.ops[start:end] if op.chance > 0.999)

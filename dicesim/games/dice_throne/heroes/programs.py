@@ -42,7 +42,6 @@ class Instruction:
     chance: float = 1.0
     from_dice: float = 0.0
     whose: int = dt.OWN
-    poor_faces: int = 0
 
 
 @dataclass(frozen=True)
@@ -219,9 +218,9 @@ class Programs:
     def _roll(self, _: str, value: Any, scope: Scope) -> None:
         if scope.dice == dt.SIDE_ROLL:
             raise InputError("a roll cannot hold another roll.")
-        given, start = scope.reader.table(schema.Roll, value), len(self.ops)
+        given = scope.reader.table(schema.Roll, value)
         terms = Amount(given.rerolls, token=given.reroll_costs)
-        op = self._emit(dt.ROLL, scope, subject=given.dice, amount=terms)
+        self._emit(dt.ROLL, scope, subject=given.dice, amount=terms)
         self._block(
             given.rest,
             scope,
@@ -229,18 +228,6 @@ class Programs:
             rolls=rolls.of_size(given.dice),
             share=scope.chance,
         )
-        op.poor_faces = self.poor_faces(range(start, len(self.ops)), scope.reader)
-
-    def poor_faces(self, program: range, reader: Reader) -> int:
-        """The set of those that do clearly less for a program than the others."""
-        ops = [self.ops[k] for k in program]
-        tests = [self.tests[op.subject] for op in ops if op.code == dt.IF]
-        merits = [
-            sum(op.amount.by_face[face] for op in ops)
-            + (2 if any(test.symbols[symbol] for test in tests) else 0)
-            for face, symbol in enumerate(reader.symbol_of)
-        ]
-        return sum(1 << face for face, merit in enumerate(merits) if merit < 0.1 * sum(merits))
 
     def _after(self, _: str, value: Any, scope: Scope) -> None:
         if not scope.attacks or scope.dice != dt.OFFENCE:

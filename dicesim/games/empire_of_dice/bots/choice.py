@@ -6,8 +6,9 @@ from dicesim.games.empire_of_dice.bots import diplomacy, orders, shopping
 from dicesim.games.empire_of_dice.bots.outlook import Outlook, look
 from dicesim.games.empire_of_dice.bots.tastes import Tastes
 from dicesim.games.empire_of_dice.state import Packed, State
-from dicesim.kit import Moves, Stream, banned, below, bits, kernel
+from dicesim.kit import Moves, Stream, bits, kernel
 
+_BYTE = 255
 _WHIM = 1e-6  # settles ties, so that no direction on the map is favoured
 
 
@@ -16,7 +17,7 @@ def choose(
     state: State, rules: Packed, moves: Moves, luck: Stream, table: Tastes, scratch: Outlook
 ) -> int:
     view, wish = scratch, 0.0
-    view.banned = banned(moves, state.asked)
+    view.banned = bits.banned_set(moves, state.asked)
     if state.phase > ed.FOUNDING:
         look(state, rules, table, view)
     if ed.MARCHING <= state.phase <= ed.DRAFTING and state.phase != ed.ORDERING:
@@ -30,7 +31,7 @@ def choose(
         if move == wanted:
             return move
         worth = _worth(state, rules, table, view, wish, move) if move != do.PASS else 0.0
-        worth += _WHIM * (bits.bits(luck) & 255 if move != do.PASS else 256)
+        worth += _WHIM * (bits.bits(luck) & _BYTE if move != do.PASS else _BYTE + 1)
         if worth > most:
             best, most = move, worth
     return best
@@ -42,11 +43,13 @@ def _wanted(state: State, rules: Packed, tastes: Tastes, view: Outlook, luck: St
     phase, me = state.phase, state.players[state.asked]
     if phase == ed.MIXING:
         return do.move_of(do.CHOOSE, tastes.opening[state.resource])
-    if phase == ed.BIDDING:
-        most = diplomacy.highest_bid(state, rules, view)
-        return do.move_of(do.RAISE) if me.bid < most and below(luck, 4) else do.PASS
+    if phase == ed.BIDDING:  # A bid that is left to chance cannot be topped by one for sure.
+        most = abs(diplomacy.stake_in_the_order(state, rules, tastes, view))
+        is_worth_more = most - me.bid > tastes.bid_doubt * (bits.bits(luck) & _BYTE) / _BYTE
+        return do.move_of(do.RAISE) if is_worth_more else do.PASS
     if phase == ed.PLACING:
-        return do.move_of(do.CHOOSE, 0)
+        goes_last = diplomacy.stake_in_the_order(state, rules, tastes, view) > 0
+        return do.move_of(do.CHOOSE, state.seats - 1 if goes_last else 0)
     if phase == ed.SPLITTING:
         return do.move_of(do.CHOOSE, shopping.gold_to_take(state, rules, tastes, view))
     if phase == ed.BANKING and view.spare != ed.NONE:

@@ -4,13 +4,15 @@ from dicesim.games.empire_of_dice import actions as do
 from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice.bots import outlook as ol
 from dicesim.games.empire_of_dice.bots.outlook import Outlook
+from dicesim.games.empire_of_dice.bots.tastes import Tastes
 from dicesim.games.empire_of_dice.state import GOODS, NONE, Packed, State, is_foe, wealth
 from dicesim.kit import kernel
+from dicesim.kit.bits import has
 from dicesim.kit.custom import subroutine
 
 _TRUCE_ROUNDS = 2
 _WEARY_ROUND = 40  # from which a war that goes nowhere is given up
-_GRAVE = 0.1  # a chance of losing the Capital that is worth a bid or a truce
+_GRAVE = 0.1  # a chance of losing the Capital that is worth a truce
 
 
 @kernel
@@ -19,14 +21,22 @@ def _peril(view: Outlook, danger: float) -> float:
 
 
 @subroutine
-def highest_bid(state: State, rules: Packed, view: Outlook) -> int:
-    """The first place is worth Gold when a Capital may fall in this round."""
-    at_stake = _peril(view, view.danger) > _GRAVE
+def stake_in_the_order(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> float:
+    """The Gold that the last place is worth, or below 0 the first.
+
+    Victories count when a round ends, so whoever moves last in that round cannot be answered.
+    """
+    nearest = view.needs[view.seat]
+    for seat in range(state.seats):
+        nearest = min(nearest, view.needs[seat])
+    stake = tastes.last_word * max(0.0, 1 - nearest / tastes.last_rounds)
+    stake -= tastes.first_defence * _peril(view, view.danger)
     if view.prey != NONE and is_foe(state, view.seat, view.prey):
         capital = state.players[view.prey].capital
         is_weak = state.tiles[capital].fighter.strength <= view.force
-        at_stake |= is_weak and ol.is_foe_near(state, rules, view.prey, capital)
-    return 2 if at_stake else 0
+        if is_weak and ol.is_foe_near(state, rules, view.prey, capital):
+            stake -= tastes.first_assault
+    return stake + tastes.last_place
 
 
 @kernel
@@ -35,7 +45,7 @@ def _wants_truce(state: State, view: Outlook, rival: int) -> bool:
     is_prey = view.goal == ed.CONQUEST and rival == view.prey
     is_ahead = view.needs[rival] < min(view.needs[view.seat], _TRUCE_ROUNDS + 2)
     is_a_menace = _peril(view, view.threats[rival]) > _GRAVE / 2
-    is_possible = is_foe(state, view.seat, rival) and view.banned != ed.TRUCE_TERMS
+    is_possible = is_foe(state, view.seat, rival) and not has(view.banned, ed.TRUCE_TERMS)
     return is_possible and is_a_menace and not is_prey and not is_ahead
 
 

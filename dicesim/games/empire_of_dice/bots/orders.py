@@ -16,6 +16,8 @@ from dicesim.games.empire_of_dice.state import NONE, Packed, State, holds
 from dicesim.kit import kernel
 from dicesim.kit.custom import subroutine
 
+_DESERTION = ol.WINNING / 2  # Only a victory is worth leaving a besieged Capital weaker.
+_MOST_FOR_A_CUT = ol.WINNING / 3
 _SIZES = range(MAX_DIVISIONS + 1)
 _EXACTLY = np.array(
     [
@@ -34,9 +36,9 @@ def urgency(state: State, rules: Packed, tile: int, is_worker: int) -> float:
     kind = rules.kinds[marching.unit_at(state, tile, is_worker).kind]
     if is_worker:
         return 3.0 if tile == state.players[state.active].capital else 2.0
-    if kind.role == ed.RANGED:
-        return 6.0
-    return 1.0 if tile == state.players[state.active].capital else 5.0 - kind.moves_on
+    if tile == state.players[state.active].capital:
+        return 1.0
+    return 6.0 if kind.role == ed.RANGED else 5.0 - kind.moves_on
 
 
 @kernel
@@ -56,26 +58,34 @@ def order_worth(state: State, rules: Packed, tastes: Tastes, view: Outlook, move
         return _shelling(state, rules, view, tile)
     if action == do.ATTACK:
         return _attack(state, rules, tastes, view, start, tile)
-    gain = -ol.cost(
-        state, rules, view, marching.fare(state, rules, state.march.steps_to[tile] - 1, tile)
-    )
+    fare = marching.fare(state, rules, state.march.steps_to[tile] - 1, tile)
+    gain = -ol.cost(state, rules, view, fare)
     if state.march.is_worker:
         return gain + _workplace(state, rules, view, tile) - view.staying
     if rules.kinds[marching.picked(state).kind].role == ed.MELEE:
         gain += _capture(state, rules, tastes, view, tile)
+    capital = state.players[view.seat].capital
+    if capital in (tile, state.march.tile) and tile != state.march.tile:
+        guarding = _guarding(state, rules, tastes, view, fare)
+        gain += guarding if tile == capital else -guarding
     return gain + _post(state, rules, tastes, view, tile) - view.staying
 
 
 @subroutine
+def _guarding(state: State, rules: Packed, tastes: Tastes, view: Outlook, fare: int) -> float:
+    """Of having the picked fighter on the Capital, and not the guard that it could then build."""
+    unit = marching.picked(state)
+    divisions, price = best_guard(state, rules, view, rules.kinds[unit.kind].fuel, fare)
+    relieved = ol.safety(view, view.danger, divisions) - tastes.relief * price
+    unguarded = ol.safety(view, view.danger, 0)
+    worth = ol.safety(view, view.danger, unit.strength) - max(unguarded, relieved)
+    return worth + (_DESERTION if view.is_besieged and divisions < unit.strength else 0.0)
+
+
+@subroutine
 def _post(state: State, rules: Packed, tastes: Tastes, view: Outlook, tile: int) -> float:
-    """Of having the picked fighter on a tile."""
-    me, unit = state.players[view.seat], marching.picked(state)
-    kind, worth = rules.kinds[unit.kind], 0.0
-    if tile == me.capital:
-        held, without = ol.safety(view, view.danger, unit.strength), ol.safety(view, view.danger, 0)
-        divisions, price = best_guard(state, rules, view)
-        relieved = ol.safety(view, view.danger, divisions) - tastes.relief * price
-        worth += held - max(without, relieved)
+    """Of having the picked fighter on a tile, apart from guarding the Capital."""
+    kind, worth = rules.kinds[marching.picked(state).kind], 0.0
     if not holds(state.supplied, rules, tile):
         worth -= tastes.stranding
     if kind.role == ed.RANGED:
@@ -114,7 +124,7 @@ def _capture(state: State, rules: Packed, tastes: Tastes, view: Outlook, tile: i
             cut -= ol.in_supply(state, rules, view, there.flag, tile, False)
             mended = ol.in_supply(state, rules, view, view.seat, tile, True)
             mended -= ol.flags_in(rules, me, state.supplied)
-            worth += tastes.cutting * cut + ol.earnings(view, mended)
+            worth += min(tastes.cutting * cut, _MOST_FOR_A_CUT) + ol.earnings(view, mended)
     return worth
 
 
@@ -148,10 +158,13 @@ def _attack(
     fare = marching.fare(state, rules, marching.steps_before_attack(state, start), target)
     worth = _blow(state, rules, tastes, view, target) - ol.cost(state, rules, view, fare)
     worth -= taken * tastes.losing * view.aim.thrift * kind.worth / kind.divisions
-    if start == state.players[view.seat].capital:
-        worth += ol.safety(view, view.danger, mine.strength - taken) - ol.safety(
-            view, view.danger, mine.strength
+    capital = state.players[view.seat].capital
+    if state.march.tile == capital:
+        stays = lives - wins if start == capital else 0.0
+        weakened = ol.safety(view, view.danger, mine.strength) - ol.safety(
+            view, view.danger, max(mine.strength - taken, 1.0)
         )
+        worth -= stays * weakened + (1 - stays) * _guarding(state, rules, tastes, view, fare)
     for tile, chance in ((target, wins), (start, lives - wins)):
         if chance > 0.001:
             gain = _capture(state, rules, tastes, view, tile) + _post(

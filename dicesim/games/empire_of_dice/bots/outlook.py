@@ -10,18 +10,20 @@ from dicesim.kit.bits import size
 from dicesim.kit.custom import subroutine
 
 WINNING = 200.0
+_SIEGE_STEPS = 2  # From further off, rough ground is mostly in the way.
 _NEVER, _FARTHEST_HORIZON = 99.0, 8.0
 
 
 class Outlook(Record):
     seat: int
-    banned: int  # a feature
+    banned: int  # a set of features
     goal: int
     aim: Aim
     horizon: float  # the rounds that seem to be left after this one
     needs: Array[float] = array(MAX_SEATS)  # the rounds that each seems to need for a victory
     threats: Array[float] = array(MAX_SEATS)  # the hits that each could deal at the Capital
     danger: float  # the same from all with whom there is no truce
+    is_besieged: bool  # whether a foe could take the Capital in one move
     guard: int  # the divisions on the Capital
     prey: int  # the seat whose Capital is the easiest to take, or NONE
     force: float  # the hits that the own melee units deal in one attack each
@@ -45,6 +47,8 @@ def look(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> None:
             if unit.owner != view.seat:
                 steps = rules.apart[tile][me.capital]
                 view.threats[unit.owner] += threat(tastes, kind, unit.strength, steps)
+                is_near = kind.role == ed.MELEE and steps <= min(kind.steps, _SIEGE_STEPS)
+                view.is_besieged |= is_near and ed.is_foe(state, view.seat, unit.owner)
             elif kind.role == ed.MELEE:
                 view.force += unit.strength * kind.attack / 6
     view.guard = state.tiles[me.capital].fighter.strength if ed.has_capital(state, view.seat) else 0

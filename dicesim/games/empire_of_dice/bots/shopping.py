@@ -9,26 +9,27 @@ from dicesim.games.empire_of_dice.economy import can_arrive
 from dicesim.games.empire_of_dice.moves import can_level
 from dicesim.games.empire_of_dice.state import GOLD, GOODS, NONE, Kind, Packed, State, holds, is_foe
 from dicesim.kit import Array, kernel
-from dicesim.kit.bits import size
+from dicesim.kit.bits import has, size
 from dicesim.kit.custom import subroutine
 
 _OUT_OF_REACH = 10_000
+_RAIDERS_STEP = 1.5  # against 1 for open ground beside a site
+_STURDY = 12  # divisions times defence, of a unit that can stand alone
 _SHELLING = 0.4  # of a round's fire at a unit
 
 
 @subroutine
 def site_worth(state: State, rules: Packed, tastes: Tastes, site: int) -> float:
-    """Room to grow, open ground for supply, and a rival as near or as far as the goal needs."""
-    seen, worth, nearest = state.players[state.asked].seen, 0.0, 0
+    """Room to grow, and open ground for supply. Only the raider minds where its rivals are."""
+    seen, worth, nearest = state.players[state.asked].seen, 0.0, len(rules.places)
     for tile in range(len(rules.places)):
         steps = rules.apart[site][tile]
         if 0 < steps <= 2 and holds(rules.land, rules, tile):
             is_open = holds(seen, rules, tile) and holds(state.easy, rules, tile)
-            worth += (1.3 if is_open else 0.3) / steps
+            worth += (1.0 if is_open else tastes.site_rough) / steps
     for seat in range(state.asked):
-        steps = rules.apart[site][state.players[seat].capital]
-        nearest = min(nearest, steps) if seat else steps
-    return worth + nearest * (-2.0 if tastes.goal == ed.CONQUEST else 1.0)
+        nearest = min(nearest, rules.apart[site][state.players[seat].capital])
+    return worth - (_RAIDERS_STEP * nearest if tastes.goal == ed.CONQUEST else 0.0)
 
 
 @subroutine
@@ -69,6 +70,7 @@ def _unit(state: State, rules: Packed, view: Outlook, number: int, tile: int) ->
     hits, rounds = kind.divisions * kind.attack / 6, min(view.horizon, 4)
     if kind.role == ed.RANGED:
         worth = view.aim.gun * rounds * line_of_fire(state, rules, view, kind, tile)
+        worth -= view.aim.escort * max(0.0, 1 - kind.divisions * kind.defence / _STURDY)
     else:
         fuel = me.goods[kind.fuel] - kind.price[kind.fuel]
         is_fuelled = kind.fuel in (ed.FOOD, GOLD) or fuel >= 2 * kind.step_cost
@@ -140,35 +142,32 @@ def _road(state: State, rules: Packed, view: Outlook, tile: int) -> float:
 
 @kernel
 def _may_buy(me: ed.Player, rules: Packed, view: Outlook, kind: int) -> bool:
-    return me.owned[kind] < rules.max_each and view.banned != ed.FIRST_KIND + kind
+    return me.owned[kind] < rules.max_each and not has(view.banned, ed.FIRST_KIND + kind)
 
 
 @subroutine
-def _bill(me: ed.Player, rules: Packed, price: Array[int]) -> int:
-    """All that a price takes, if what is missing comes from the bank."""
+def _bill(me: ed.Player, rules: Packed, price: Array[int], fuel: int, spent: int) -> int:
+    """All that a price takes, if what is missing comes from the bank after some fuel is spent."""
     missing = swaps = 0
     for good in range(GOODS):
-        over = me.goods[good] - price[good]
+        over = me.goods[good] - price[good] - (spent if good == fuel else 0)
         missing, swaps = missing + max(-over, 0), swaps + max(over, 0) // rules.bank_rate
     return sum(price) + missing * (rules.bank_rate - 1) if missing <= swaps else _OUT_OF_REACH
 
 
 @subroutine
-def best_guard(state: State, rules: Packed, view: Outlook) -> tuple[int, float]:
-    """The divisions and the cost of the best fighter that it could raise on the Capital."""
+def best_guard(
+    state: State, rules: Packed, view: Outlook, fuel: int, fare: int
+) -> tuple[int, float]:
+    """The divisions and the cost of the best fighter that it could raise after paying a fare."""
     me, divisions, price = state.players[view.seat], 0, 0.0
     for number in range(len(rules.kinds)):
         kind = rules.kinds[number]
-        if (
-            kind.role != ed.WORKER
-            and _may_buy(me, rules, view, number)
-            and kind.divisions > divisions
-        ):
-            bill = _bill(me, rules, kind.price)
-            is_barred = bill > kind.worth and view.banned == ed.BANK_TRADES
-            if not is_barred and bill + 2 * rules.kinds[rules.first_kind].step_cost <= ed.wealth(
-                me
-            ):
+        is_better = kind.role != ed.WORKER and kind.divisions > divisions
+        if is_better and _may_buy(me, rules, view, number):
+            bill = _bill(me, rules, kind.price, fuel, fare)
+            is_barred = bill > kind.worth and has(view.banned, ed.BANK_TRADES)
+            if bill < _OUT_OF_REACH and not is_barred:
                 divisions, price = kind.divisions, ol.cost(state, rules, view, bill)
     return divisions, price
 
@@ -188,21 +187,24 @@ def find_wish(state: State, rules: Packed, tastes: Tastes, view: Outlook, phase:
             view.lacks = GOLD
         for number in range(len(rules.kinds)):
             price = rules.kinds[number].price
-            bill = _bill(me, rules, price)
+            bill = _bill(me, rules, price, GOLD, 0)
             if _may_buy(me, rules, view, number) and sum(price) < bill < _OUT_OF_REACH:
                 gain = _best_placed(state, rules, view, number) - ol.cost(state, rules, view, bill)
                 if gain > max(best, 0.0):
                     best, bought = gain, number
-    most = rules.bank_rate - 1
+    most = -1
     view.spare = NONE
     if best <= 0:
         return 0.0
     for good in range(GOODS):
         over = me.goods[good] - (0 if bought == NONE else rules.kinds[bought].price[good])
+        over -= _fares(state, rules, view, good) if phase == ed.MARCHING else 0
         if bought != NONE and over < 0:
             view.lacks = good
-        elif over > most and (bought != NONE or good != view.lacks):
-            view.spare, most = good, over
+        elif over >= rules.bank_rate and (bought != NONE or good != view.lacks):
+            over = 0 if good == GOLD else over  # It goes last, or it may have to be bought back.
+            if over > most:
+                view.spare, most = good, over
     return best if view.spare != NONE else 0.0
 
 
@@ -234,25 +236,46 @@ def _fuel_wish(state: State, rules: Packed, view: Outlook) -> float:
 
 
 @subroutine
-def gold_to_take(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> int:
-    """Of the Capital's yield: first what this turn's steps and works need, then a store of each."""
-    me, food, gold = state.players[view.seat], 0, 0
+def _fares(state: State, rules: Packed, view: Outlook, fuel: int) -> int:
+    """What the melee units that have yet to move will need of a resource."""
+    total = 0
+    for tile in state.manned:
+        unit = state.tiles[tile].fighter
+        kind = rules.kinds[unit.kind]
+        if ed.is_ready(unit, view.seat) and kind.role == ed.MELEE and kind.fuel == fuel:
+            total += 2 * kind.step_cost * holds(state.supplied, rules, tile)
+    return total
+
+
+@subroutine
+def _gold_for_works(state: State, rules: Packed, view: Outlook) -> int:
+    """What it would like to spend in this turn's building, if it had all else that it needs."""
+    me, gold = state.players[view.seat], rules.level_gold if can_level(state, rules) else 0
+    if view.guard:
+        guard = rules.kinds[state.tiles[me.capital].fighter.kind]
+        gold += rules.mend_gold * (guard.divisions - view.guard)
     for number in range(len(rules.kinds)):
         kind = rules.kinds[number]
-        fares = 2 * kind.step_cost * me.owned[number] if kind.role == ed.MELEE else 0
-        if kind.fuel == ed.FOOD:
-            food += fares
-        elif kind.fuel == GOLD:
-            gold += fares
-    home = state.tiles[me.capital]
-    if can_level(state, rules):
-        gold += rules.level_gold
-    if view.guard:
-        gold += rules.mend_gold * (rules.kinds[home.fighter.kind].divisions - view.guard)
-    food, gold, taken = me.goods[ed.FOOD] - food, me.goods[GOLD] - gold, 0
+        if kind.price[GOLD] and _may_buy(me, rules, view, number):
+            bill = _bill(me, rules, kind.price, GOLD, -rules.capital_yield)
+            if _best_placed(state, rules, view, number) > ol.cost(state, rules, view, bill):
+                gold += kind.price[GOLD]
+    return gold
+
+
+@subroutine
+def gold_to_take(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> int:
+    """Of the Capital's yield: first what this turn's steps and works need, then a store of each."""
+    me = state.players[view.seat]
+    food = me.goods[ed.FOOD] - _fares(state, rules, view, ed.FOOD)
+    gold = me.goods[GOLD] - _fares(state, rules, view, GOLD) - _gold_for_works(state, rules, view)
+    taken = 0
     for _ in range(rules.capital_yield):
-        if tastes.gold / (4 + max(gold, -2)) > tastes.food / (4 + max(food, -1)):
-            gold, taken = gold + 1, taken + 1
-        else:
+        is_short_of_food = food < 0 or (
+            gold >= tastes.gold_in_store and food < tastes.food_in_store
+        )
+        if is_short_of_food and (gold >= 0 or tastes.food_needed > tastes.gold_needed):
             food += 1
+        else:  # The bank takes Gold for anything else as it takes Food.
+            gold, taken = gold + 1, taken + 1
     return taken

@@ -16,6 +16,7 @@ class Aim(Record):
     troop: float  # a melee unit, for each round to come
     punch: float  # and for each hit that it deals in an attack
     gun: float  # a hit that a ranged unit will deal in each round
+    escort: float  # against buying a ranged unit that cannot defend itself
     advance: float  # a step towards the weakest rival's Capital
     siege: float  # a division of its guard
     safety: float  # the own Capital
@@ -37,38 +38,58 @@ class Tastes(Record):
     stranding: float  # ending a move out of supply
     room: float  # each free tile beside a unit
     relief: float  # the share of a new guard's price that counts against leaving the Capital
-    food: float  # in store
-    gold: float
+    food_in_store: float  # that it keeps beyond the fares of a turn
+    gold_in_store: float  # and before that
+    food_needed: float  # in this turn
+    gold_needed: float
+    site_rough: float  # a tile beside a site, where open ground counts 1
+    # The turn order, in Gold
+    last_place: float
+    last_word: float  # in a round in which somebody wins
+    last_rounds: float  # that seem to be left, from which that counts
+    first_defence: float  # times the chance that the own Capital falls
+    first_assault: float  # where a rival's may
+    bid_doubt: float  # the most by which it stops short
 
 
 # Fitted to the placeholders, by self-play.
 WEIGHTS = {
-    "lurking": 0.305,
-    "looming": 0.224,
-    "growth": 2.081,
-    "recruits": 1.438,
-    "killing": 1.221,
-    "losing": 1.421,
-    "denial": 2.585,
-    "cutting": 4.017,
-    "stranding": 2.775,
-    "room": 0.194,
-    "relief": 0.336,
-    "food": 1.305,
-    "gold": 0.569,
+    "lurking": 0.432,
+    "looming": 0.378,
+    "growth": 1.01,
+    "recruits": 2.17,
+    "killing": 3.02,
+    "losing": 11.2,
+    "denial": 2.81,
+    "cutting": 31.4,
+    "stranding": 4.36,
+    "room": 0.106,
+    "relief": 0.317,
+    "food_in_store": 9.0,
+    "gold_in_store": 2.0,
+    "food_needed": 0.442,
+    "gold_needed": 2.34,
+    "site_rough": 0.23,
+    "last_place": 0.0457,
+    "last_word": 1.14,
+    "last_rounds": 0.833,
+    "first_defence": 1.61,
+    "first_assault": 0.725,
+    "bid_doubt": 2.17,
 }
 _VICTORIES = ("territory", "conquest", "treasury")
 AIMS = {  # by victory
-    "thrift": (0.201, 0.333, 0.549),
-    "income": (0.512, 0.452, 1.059),
-    "flag": (4.243, 0.947, 0.266),
-    "troop": (4.324, 0.383, 0.302),
-    "punch": (0.164, 1.376, 0.082),
-    "gun": (1.08, 0.711, 0.24),
-    "advance": (0.034, 2.408, 0.024),
-    "siege": (0.311, 3.311, 0.111),
-    "safety": (76.671, 37.243, 68.268),
-    "doubt": (0.447, 1.708, 1.751),
+    "thrift": (0.125, 0.223, 1.01),
+    "income": (0.306, 0.305, 1.3),
+    "flag": (2.0, 0.993, 0.149),
+    "troop": (8.95, 0.447, 0.338),
+    "punch": (0.0523, 2.87, 0.116),
+    "gun": (0.763, 1.26, 0.232),
+    "escort": (5.0, 5.0, 5.0),
+    "advance": (0.0139, 4.57, 0.0339),
+    "siege": (0.188, 1.12, 0.0373),
+    "safety": (24.0, 32.1, 27.6),
+    "doubt": (1.05, 2.43, 0.964),
 }
 NUMBERS = WEIGHTS | {
     f"{victory}_{key}": AIMS[key][goal] for goal, victory in enumerate(_VICTORIES) for key in AIMS

@@ -1,6 +1,6 @@
 """Which deck power beats which, and who wins the world under each population mode.
 
-python examples/demo.py [--games 400000] [--out demo]
+python examples/demo.py [--games 200000] [--out demo]
 """
 
 import argparse
@@ -70,7 +70,7 @@ def population_modes(games: int, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="A first look at Dice Wars and Dice World War.")
-    parser.add_argument("--games", type=int, default=400_000, help="for each pair and each mode")
+    parser.add_argument("--games", type=int, default=200_000, help="for each pair and each mode")
     parser.add_argument("--out", type=Path, default=Path("demo"), help="the folder for the plots")
     options = parser.parse_args()
     plt.switch_backend("agg")

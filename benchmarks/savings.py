@@ -33,7 +33,7 @@ def figures() -> Iterator[Figure]:
         paired = ((row.high - row.low) / 2 / z_score(0.95)) ** 2
         yield Figure(f"Pairing: {work}", apart / paired, "x", 1)
     for work, game, vary in RACED:
-        found = dicesim.tune(game, vary=vary)
+        found = dicesim.tune(game, vary=vary, challengers="none")
         raced = found.tried["games"].sum() + len(found.table) * found.request["games"]
         plain = len(found.tried) * found.request["games"]
         yield Figure(

@@ -62,7 +62,7 @@ def shift_of(concern: Concern, robustness: Answer | None) -> float | None:
     """By how much better play would move a finding, if that makes it unsafe."""
     rows = robustness.tables["table"] if robustness and concern.claim else ()
     code = concern.claim and concern.claim.code
-    return next((row["better_play"] for row in rows if row.get("claim") == code), None)
+    return next((row.get("better_play") for row in rows if row["claim"] == code), None)
 
 
 def card_of(

@@ -67,7 +67,8 @@ def exploit(options: ExploitOptions) -> Findings:
 
     `games` confirm each entrant's best challenger, on fresh seeds. The search grows with them.
 
-    >>> found = exploit("dice-wars", entrants="tempo,aggro", bots="idle", challengers="greedy")
+    >>> lazy = {"entrants": "tempo,aggro", "bots": "idle", "games": 200}
+    >>> found = exploit("dice-wars", challengers="greedy", **lazy)
     >>> found.table["verdict"].tolist()
     ['found', 'found']
     """

@@ -70,7 +70,8 @@ def test_the_cells_that_a_change_does_not_touch_pass_at_once(duels):
 def test_seats_lengths_and_unfinished_games_are_guarded_where_no_win_rate_moves(
     duels, change, column
 ):
-    dicesim.run(duels("", ('"matchups"', '"simulate"'), ('"sustain"', '"aggro"')))
+    mirror = ('"matchups"', '"simulate"'), ('"sustain"', '"aggro"')
+    dicesim.run(duels("", ("4_000", "20_000"), *mirror))
     failed = dicesim.check("experiments", set=change).table.query("verdict == 'fail'")
     assert column in set(failed["column"])
     assert failed.query("table == 'table' and column == 'win_rate'").empty
@@ -121,7 +122,7 @@ def test_a_tolerance_is_absolute_or_relative_by_column_in_any_table(duels):
 
 
 @pytest.mark.parametrize(
-    ("limits", "status"), [([0.55, 0.7], 0), ([0.45, 0.55], 1), ([0.4, 0.605], 3)]
+    ("limits", "status"), [([0.55, 0.7], 0), ([0.45, 0.55], 1), ([0.4, 0.652], 3)]
 )
 def test_a_target_is_judged_also_when_nothing_has_drifted(cli, duels, limits, status):
     assert cli("run", duels(TARGET.format(limits))).status == 0

@@ -50,7 +50,7 @@ def test_the_table_is_the_commands_csv_and_run_json_has_the_whole_request(cli, d
     assert contents().keys() == {"duels/table.csv", "duels/run.json"}
     assert contents()["duels/table.csv"].decode() == printed.out
     stored = json.loads(contents()["duels/run.json"])
-    assert (stored["format"], stored["version"], stored["request"]["games"]) == (1, 1, 4_000)
+    assert (stored["format"], stored["version"], stored["request"]["games"]) == (1, 2, 4_000)
     assert (stored["rules"]["rerolls"], stored["rules"]["max_units"]) == (2, 3)
     assert [(cell["games"], len(cell["digest"])) for cell in stored["cells"]] == [(4_000, 16)] * 3
 

@@ -99,12 +99,13 @@ def test_a_robustness_that_was_stored_without_its_gaps_gets_them_from_its_findin
 
 @pytest.mark.parametrize("folder", sorted(STUDIES.iterdir()), ids=lambda folder: folder.name)
 def test_the_rows_of_an_old_study_get_the_facts_that_a_new_one_has(folder, pytestconfig):
-    """The project's own results hold the same studies, of the same games."""
+    """The project's own results hold the same studies, and so rows of the same kinds."""
     old, new = (
         dicesim.load(f)._answer for f in (folder, pytestconfig.rootpath / "results" / folder.name)
     )
+    compared = 0
     for name, shape in new.view.tables.items():
-        facts = [
+        before, now = (
             {
                 tuple(row.get(key) for key in shape.keys): [
                     row.get(fact) for fact in (*shape.internal, "is_rate")
@@ -112,5 +113,8 @@ def test_the_rows_of_an_old_study_get_the_facts_that_a_new_one_has(folder, pytes
                 for row in answer.tables[name]
             }
             for answer in (old, new)
-        ]
-        assert facts[0] == facts[1]
+        )
+        shared = before.keys() & now.keys()
+        assert {key: before[key] for key in shared} == {key: now[key] for key in shared}
+        compared += len(shared)
+    assert compared

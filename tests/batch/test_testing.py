@@ -5,6 +5,8 @@ import pytest
 import dicesim
 from dicesim.testing import assert_balanced, assert_unchanged
 
+LEVEL = {"powers.sustain.bonus": -2, "powers.aggro.bonus": -1, "rerolls": 0}
+
 
 def test_assert_unchanged(duels):
     dicesim.run(duels("", ("4_000", "30_000")))  # as many as `run` advises for this tolerance
@@ -17,7 +19,7 @@ def test_assert_unchanged(duels):
 
 def test_assert_balanced_holds_a_game_to_its_fair_share():
     duel = {"entrants": "sustain,aggro", "games": 20_000}
-    assert assert_balanced("dice-wars", rules={"powers.sustain.bonus": -2}, within=0.03, **duel)
+    assert assert_balanced("dice-wars", rules=LEVEL, within=0.03, **duel)
     with pytest.raises(AssertionError, match=r"win_rate of sustain.*48\.0+% to 52\.0+%"):
         assert_balanced("dice-wars", **duel)
     assert assert_balanced(
@@ -37,7 +39,7 @@ def test_assert_balanced_judges_an_experiments_targets_with_nothing_stored(duels
     with pytest.raises(dicesim.InputError, match="there is no"):
         assert_balanced(duels())
     file = duels('[[expect]]\nshow = "overall"\nwin_rate = [0.45, 0.55]')
-    assert assert_balanced(file, set="powers.sustain.bonus=-2")
+    assert assert_balanced(file, set=[f"{key}={value}" for key, value in LEVEL.items()])
     with pytest.raises(AssertionError, match="target 1"):
         assert_balanced(file)
 

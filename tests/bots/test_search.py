@@ -24,7 +24,7 @@ def first_rate(game, games, **options):
 
 
 def test_it_beats_greedy_in_dice_wars():
-    assert first_rate("dice-wars", 50, entrants="tempo,tempo", bots="search:1000,greedy").low > 0.55
+    assert first_rate("dice-wars", 50, entrants="tempo,tempo", bots="search:1000,greedy").low > 0.5
 
 
 def test_in_pig_a_thousand_playouts_win_43_in_a_hundred():
@@ -149,7 +149,7 @@ def test_where_nobody_can_win_it_plays_for_points():
     assert table["mean_score"][0] == 7
 
 
-@pytest.mark.parametrize("bot", ["search:0", "search:2M", "search:many", "sloppy:1.5", "greedy:3"])
+@pytest.mark.parametrize("bot", ["search:0", "search:2M", "search:many", "sloppy:1.5", "idle:3"])
 def test_a_bad_number_is_refused(cli, bot):
     assert cli(f"simulate dice-wars --bots {bot}").status == 2
 

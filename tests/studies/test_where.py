@@ -45,8 +45,8 @@ def test_it_finds_the_first_games_that_match(games, where, query):
 
 
 def test_a_count_is_of_a_counter_or_a_feature():
-    found = dicesim.replay("dice-wars", where="count['aggro', 'reroll'] == 2", **TABLE)
-    assert str(found).count("aggro rerolls") == 2
+    found = dicesim.replay("dice-wars", where="count['aggro', 'reroll'] == 8", **TABLE)
+    assert str(found).count("aggro rerolls") == 8
 
 
 @pytest.mark.parametrize(

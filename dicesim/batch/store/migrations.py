@@ -34,7 +34,15 @@ def migrated(document: dict[str, Any]) -> dict[str, Any]:
     if study is not None and "facts" not in document:
         document["facts"] = [Finding(VERBATIM, [text]).as_data() for text in document["findings"]]
         _BY_STUDY.get(study, lambda _: None)(document["tables"])
+    if study in ("robustness", "tune") and "gains" not in document["tables"]:
+        _without_challengers(study, document["tables"])
     return document
+
+
+def _without_challengers(study: str, tables: Tables) -> None:
+    tables["gains"] = []
+    for row in tables["table"] if study == "robustness" else ():
+        row["claim"] = _claim_in(row["finding"]).code
 
 
 def _claim_in(sentence: str) -> Claim:

@@ -21,9 +21,9 @@ _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 class Template:
     """A small record as a constant, of which `fresh` makes copies.
 
-    >>> class Purse(Record):
+    >>> class Purse(kit.Record):
     ...     gold: int
-    >>> Template.of(new(Purse)).content
+    >>> Template.of(kit.new(Purse)).content
     b''
     """
 
@@ -60,9 +60,9 @@ def _emit_fresh(_: Any, builder: Any, signature: Any, __: Any) -> Any:
 def fresh(template: Template) -> Any:
     """A copy to write in, which lasts until the calling function returns. Never return it.
 
-    >>> class Purse(Record):
+    >>> class Purse(kit.Record):
     ...     gold: int
-    >>> fresh(Template.of(new(Purse))).gold
+    >>> fresh(Template.of(kit.new(Purse))).gold
     0
     """
     record = allocate(template.dtype)

@@ -34,14 +34,14 @@ def migrated(document: dict[str, Any]) -> dict[str, Any]:
     if study is not None and "facts" not in document:
         document["facts"] = [Finding(VERBATIM, [text]).as_data() for text in document["findings"]]
         _BY_STUDY.get(study, lambda _: None)(document["tables"])
-    if study in ("robustness", "tune") and "gains" not in document["tables"]:
-        _without_challengers(study, document["tables"])
+    if study in _CHALLENGED and "gains" not in document["tables"]:
+        document["tables"]["gains"] = []
+        _CHALLENGED[study](document["tables"])
     return document
 
 
-def _without_challengers(study: str, tables: Tables) -> None:
-    tables["gains"] = []
-    for row in tables["table"] if study == "robustness" else ():
+def _name_the_claims(tables: Tables) -> None:
+    for row in tables["table"]:
         row["claim"] = _claim_in(row["finding"]).code
 
 
@@ -85,4 +85,9 @@ _BY_STUDY: dict[str, Callable[[Tables], None]] = {
     "tune": _tune,
     "sensitivity": _sensitivity,
     "skill": _skill,
+}
+# Those that look for better play, with what else they lack if they were stored before they did
+_CHALLENGED: dict[str, Callable[[Tables], None]] = {
+    "robustness": _name_the_claims,
+    "tune": lambda _: None,
 }

@@ -1,7 +1,7 @@
 """What moved between two stored results, and what was changed?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ import pandas as pd
 
 from dicesim.batch.experiments.tolerances import LENGTH_OVER_RATE, every_figure
 from dicesim.batch.gate.check_report import MOST_ROWS
-from dicesim.batch.gate.drift import Twins, named, twins_of
+from dicesim.batch.gate.drift import Place, Twins, named, twins_of
 from dicesim.batch.gate.request_changes import ONLY_THE_CODE, Change, changes_between
 from dicesim.batch.store import stored
 from dicesim.errors import InputError
@@ -64,7 +64,7 @@ class Diff(Tables):
             (
                 *(each.name, twins.place.table, described(twins.place.row), twins.place.column),
                 *(side.estimate.value if side else math.nan for side in (twins.old, twins.new)),
-                *(*_gap(twins), _has_moved(twins)),
+                *(*_gap(twins), has_moved(twins)),
             )
             for each in self._compared
             for twins in each.twins
@@ -129,7 +129,7 @@ def _gap(twins: Twins) -> Estimate:
     return intervals.independent(twins.old.estimate, twins.new.estimate)
 
 
-def _has_moved(twins: Twins) -> bool:
+def has_moved(twins: Twins) -> bool:
     gap = _gap(twins)
     return not gap.low <= 0 <= gap.high
 
@@ -156,23 +156,23 @@ def _differences(compared: Compared) -> Section:
         return Section(compared.name, [*lines, "The same games."] if both else lines)
     if not lines:
         lines.append(ONLY_THE_CODE)
-    moved = list(filter(_has_moved, both))
+    moved = list(filter(has_moved, both))
     lines.append(f"{len(moved):,} of {len(both):,} figures moved by more than chance.")
     if not moved:
         return Section(compared.name, lines)
     return Section(compared.name, lines, figures_block(compared, MOST_ROWS))
 
 
-def figures_block(compared: Compared, most: int) -> Block:
+def figures_block(compared: Compared, most: int, name: Callable[[Place], str] = named) -> Block:
     """Of the figures that moved by more than chance."""
     both = (twins for twins in compared.twins if twins.old and twins.new)
-    moved = sorted(filter(_has_moved, both), key=_weight, reverse=True)
+    moved = sorted(filter(has_moved, both), key=_weight, reverse=True)
     header = ["figure", "old", "new", "difference", "interval"]
     more = f"And {len(moved) - most:,} more. " if len(moved) > most else ""
     remark = f"{more}The intervals hold all at once, at {_CONFIDENCE:.0%}." if moved else "None."
     rates = [t for t in moved if t.place.table == "table" and t.place.column in _MAIN][: most // 2]
     shown = [*rates, *(twins for twins in moved if twins not in rates)][:most]
-    return Block("", header, [_row(twins) for twins in shown], [True, *[False] * 4], remark)
+    return Block("", header, [_row(twins, name) for twins in shown], [True, *[False] * 4], remark)
 
 
 def _weight(twins: Twins) -> float:
@@ -183,12 +183,12 @@ def _weight(twins: Twins) -> float:
     return gap / (LENGTH_OVER_RATE * abs(twins.old.estimate.value) or 1)
 
 
-def _row(twins: Twins) -> list[str]:
+def _row(twins: Twins, name: Callable[[Place], str]) -> list[str]:
     gap, percent = _gap(twins), bool(twins.new and twins.new.unit.is_rate)
     places = places_for([gap.high - gap.low], percent=percent)
     values = (side.estimate.value for side in (twins.old, twins.new) if side)
     return [
-        named(twins.place),
+        name(twins.place),
         *(figure(value, places, percent=percent) for value in values),
         figure(gap.value, places, percent=percent, signed=True),
         span(gap.low, gap.high, places, percent=percent, signed=True),

@@ -35,42 +35,65 @@ def numbers_of(names: Sequence[str], venue: Venue) -> list[int]:
         raise InputError(f"without, for {lineup.entrants[venue.place]}: {error}") from None
 
 
+def halves_of(features: Sequence[int]) -> dict[str, int]:
+    """The features as the numbers `first` and `second` of a table."""
+    parts = {"first": features[:_IN_A_NUMBER], "second": features[_IN_A_NUMBER:]}
+    return {
+        name: sum((feature - NO_FEATURE) << _BITS * k for k, feature in enumerate(part))
+        for name, part in parts.items()
+    }
+
+
+@kernel
+def feature_in(first: int, second: int, place: int) -> int:
+    """The reverse. NO_FEATURE follows the last."""
+    number = first if place < _IN_A_NUMBER else second
+    return (number >> _BITS * (place % _IN_A_NUMBER) & (1 << _BITS) - 1) + NO_FEATURE
+
+
 def without(name: str, features: Sequence[int], game: Play, inner: Mind) -> Mind:
-    halves = [
-        sum((feature - NO_FEATURE) << _BITS * k for k, feature in enumerate(half))
-        for half in (features[:_IN_A_NUMBER], features[_IN_A_NUMBER:])
-    ]
-    table = table_around(inner, first=halves[0], second=halves[1])
+    table = table_around(inner, **halves_of(features))
     room = np.dtype([("inner", inner.room), ("moves", dtype_of(Moves))], align=True)
-    choose, checked = _build(game, inner.choose), inner.checked or game.checked
+    choose, checked = build_shunning(game, inner.choose), inner.checked or game.checked
     return dataclasses.replace(
-        inner, name=name, choose=choose, table=table, room=room, checked=checked
+        inner, name=name, choose=_build(choose), table=table, room=room, checked=checked
     )
 
 
 @functools.lru_cache(maxsize=64)
-def _build(game: Play, freely: Callable[..., int]) -> Callable[..., int]:
+def _build(shunning: Callable[..., int]) -> Callable[..., int]:
+    def choose(
+        state: State, rules: Packed, moves: Moves, luck: Stream, table: Any, room: Any
+    ) -> int:
+        return shunning(state, rules, moves, luck, table, room, True)
+
+    return inlined(choose)
+
+
+@functools.lru_cache(maxsize=64)
+def build_shunning(game: Play, freely: Callable[..., int]) -> Callable[..., int]:
+    """The table has `inner`, `first` and `second`, and the room `inner` and `moves`."""
     assert game.decisions is not None
     assert game.decisions.feature_of is not None
     to_move, take_out = game.decisions.to_move, build_filter(game.decisions.feature_of)
 
-    def choose(
-        state: State, rules: Packed, moves: Moves, luck: Stream, table: Any, room: Any
+    def shunning(
+        state: State, rules: Packed, moves: Moves, luck: Stream, table: Any, room: Any, shuns: bool
     ) -> int:
         seat, left = to_move(state, rules), room.moves
         _copy_the_offers(left, moves)
         for k in range(MAX_SHUNNED):
-            number = table.first if k < _IN_A_NUMBER else table.second
-            left.shunned[k] = number >> _BITS * (k % _IN_A_NUMBER) & (1 << _BITS) - 1
-            if left.shunned[k]:
-                take_out(state, rules, left, left.shunned[k] + NO_FEATURE)
+            feature = feature_in(table.first, table.second, k) if shuns else NO_FEATURE
+            left.shunned[k] = feature - NO_FEATURE
+            if feature != NO_FEATURE:
+                take_out(state, rules, left, feature)
         if not left.bans[seat]:
             left.bans[seat] = left.shunned[0]
         if left.count == 1:
             return move_at(left, 0)
         return freely(state, rules, left, luck, table.inner, room.inner)
 
-    return inlined(choose)
+    return inlined(shunning)
 
 
 @kernel

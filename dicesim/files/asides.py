@@ -59,7 +59,7 @@ class Asides:
             return False
         values = [texts[at] for at in self._values]
         is_spanned = len(values) > 1 and {*values} == {name} and not any(numbers)
-        is_spanned = is_spanned and name not in DASHES
+        is_spanned = is_spanned and name not in DASHES and not self._number(name)
         if self._values and (is_spanned or not any(values)):
             raise InputError(
                 f"{quoted(name or first)} has no values, like a note or a heading. {_SKIP_IT} "
@@ -69,8 +69,8 @@ class Asides:
         if is_unnamed and all(value.casefold() in ("", "0", "false", *DASHES) for value in values):
             raise InputError(f"it has no name, and nothing but 0, - or FALSE. {_SKIP_IT}")
         filled = sum(map(bool, values))
-        is_set_apart = number > self._last_row + 1 or _added_up(numbers, self._above) > 1
-        if self._above and is_set_apart and filled == 1 < self._fewest_values:
+        is_bare = bool(self._above) and filled == 1 < self._fewest_values
+        if is_bare and (number > self._last_row + 1 or _added_up(numbers, self._above) > 1):
             raise InputError(
                 f"{quoted(name or first)} has a single value, like a note below the table. "
                 f"{_SKIP_IT} If it is a row, fill in its other cells, if only with a -."

@@ -12,6 +12,7 @@ from dicesim.files import guard, outputs
 from dicesim.lab.board import board_of
 from dicesim.lab.worker import Update, Worker
 from dicesim.studies.plan import option_values
+from dicesim.studies.plan.command_line import command_for, options_given
 from dicesim.studies.plan.knobs import Knob, knobs_of, picked
 from dicesim.studies.plan.request import Setup
 from dicesim.studies.plan.rules_patch import patch_of
@@ -19,6 +20,7 @@ from dicesim.studies.results.result import Result, result_of
 from dicesim.studies.run.layout import Layout
 from dicesim.verbs.balancing import ExploreOptions
 from dicesim.verbs.shared import FilePath
+from dicesim.views.text.words import capitalised
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -37,11 +39,15 @@ class Explorer:
 
     __module__ = "dicesim"
 
-    def __init__(self, worker: Worker, only: list[str] | None, out: str) -> None:
+    def __init__(
+        self, worker: Worker, only: list[str] | None, out: str, given: Mapping[str, Any]
+    ) -> None:
+        self._given = given
         self._worker, self._latest = worker, Update(worker.usual, None, False)
         self._controls: dict[str, Any] = {}
         self._kit = kit = _controls_module()
         self._changes: dict[str, Any] = {}
+        self._row_of: dict[str, Any] = {}
         self._saved: set[Path] = set()
         with worker.usual.files.in_use():
             self._knobs = {knob.key: knob for knob in knobs_of(worker.usual.requests[0])}
@@ -56,10 +62,15 @@ class Explorer:
         for key in (key for key in self._knobs if key in first):
             self._add(key)
         rest = [key for key in self._knobs if key not in first]
-        more = w.Combobox(options=rest, placeholder="Another rule: type its name")
+        more = w.Combobox(
+            options=rest, placeholder="Another rule: type its name", continuous_update=False
+        )
+        self._more, self._slip = more, w.HTML()
         more.observe(self._asked_for, "value")
         buttons = w.HBox([self._file, save, reset], layout={"flex_flow": "row wrap"})
-        left = w.VBox([self._rows, more] if rest else [self._rows], layout={"flex": "0 1 31em"})
+        left = self._left = w.VBox(
+            [more, self._slip, self._rows] if rest else [self._rows], layout={"flex": "0 1 31em"}
+        )
         right = w.VBox([self._board, buttons, self._status], layout={"flex": "1 1 26em"})
         right.layout.padding = "0 0 0 1em"
         self._widget = w.HBox([left, right], layout={"flex_flow": "row wrap"})
@@ -78,7 +89,7 @@ class Explorer:
         """Move a control. A slider grows to take a value past its end."""
         (knob,) = look_up("rule", [key], self._knobs)
         self._worker.study_of(self._changes | {knob.key: value})  # It names what is wrong.
-        self._kit.move(self._add(knob.key), value)
+        self._kit.move(self._bring_into_view(knob.key), value)
 
     def reset(self) -> None:
         """Put every control back."""
@@ -123,12 +134,28 @@ class Explorer:
             knob: Knob = self._knobs[key]
             control = self._controls[key] = self._kit.control_for(knob)
             control.observe(lambda _: self._moved(knob), "value")
-            self._rows.children += (self._kit.row_for(knob, control),)
+            self._row_of[key] = self._kit.row_for(knob, control)
+            self._rows.children += (self._row_of[key],)
         return self._controls[key]
 
+    def _bring_into_view(self, key: str) -> Any:
+        """Its row goes first, in a new list, since nothing can scroll the old one back."""
+        control, row = self._add(key), self._row_of[key]
+        others = [other for other in self._rows.children if other is not row]
+        self._rows = self._kit.widgets.VBox([row, *others], layout=self._rows.layout)
+        self._left.children = (*self._left.children[:-1], self._rows)
+        return control
+
     def _asked_for(self, change: Any) -> None:
-        if change.new in self._knobs:
-            self._add(change.new)
+        if not change.new.strip():
+            return
+        try:
+            (knob,) = look_up("rule", [change.new], self._knobs)
+        except InputError as error:
+            self._slip.value = self._kit.literal(html.escape(capitalised(str(error))))
+            return
+        self._bring_into_view(knob.key)
+        self._slip.value = self._more.value = ""
 
     def _moved(self, knob: Knob) -> None:
         value = self._kit.value_of(self._controls[knob.key])
@@ -143,13 +170,22 @@ class Explorer:
         if update.study is None:
             self._board.value = self._kit.literal(f"<b>Not played:</b> {html.escape(update.error)}")
         else:
-            board = board_of(update.usual, update.study, is_final=update.is_final)
+            board = board_of(
+                update.usual, update.study, update.differences, is_final=update.is_final
+            )
             self._board.value = self._kit.literal(board)
+
+    def _command(self, rules: Path) -> str:
+        request = self._worker.usual.requests[0]
+        sides = request.entrants if request.kind.is_a_fight else ()
+        given = {key: value for key, value in self._given.items() if not sides or key != "entrants"}
+        verb, game = request.kind.name, request.game.given_as
+        return command_for(verb, game, given, (), *sides, rules=str(rules))
 
     def _save_clicked(self, _: Any) -> None:
         try:
             path = self.save()
-            message = f"Saved. Play it with: --rules {path}"
+            message = f"Saved. Play it with: {self._command(path)}"
         except InputError as error:
             message = f"Not saved: {error}"
         self._status.value = self._kit.literal(html.escape(message))
@@ -165,7 +201,8 @@ def explorer_of(options: ExploreOptions) -> Explorer:
 
     worker = Worker(usual, study_of, option_values.threads_from(options.threads))
     name = f"{usual.game.name}-rules.toml" if options.out is None else os.fspath(options.out)
-    explorer = Explorer(worker, option_values.names_from(options.only, "only"), name)
+    given = options_given(options, ("game", "rules", "set", "kind", "only", "out", "threads"))
+    explorer = Explorer(worker, option_values.names_from(options.only, "only"), name, given)
     for cell in usual.cells(0) if not usual.requests[0].exact else ():
         cell.prepare()  # here, where a compile is announced and a mistake is raised
     worker.show = explorer._show

@@ -5,12 +5,15 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from dicesim.engine.play.pairs import PairedCell, PairedTally
 from dicesim.engine.play.runner import Threads
 from dicesim.errors import InputError
 from dicesim.stats.stopping import in_whole_rotations
 from dicesim.studies.plan.cells import rotation_of
+from dicesim.studies.results.differences import Differences
 from dicesim.studies.run.layout import Layout
 from dicesim.studies.run.ledger import Ledger
+from dicesim.studies.run.stages import Listener, Playing
 
 _FIRST_SHARE, _FEWEST_GAMES = 400, 12  # The first estimate has this part of the usual games.
 _GROWTH = 3
@@ -22,10 +25,38 @@ class Update(NamedTuple):
     study: Layout | None  # None if the rules are refused
     is_final: bool
     error: str = ""
+    differences: Differences | None = None  # between twins, if the change leaves the same players
 
 
 class _Stale(Exception):  # noqa: N818
     """The rules have changed again."""
+
+
+class _Twins(NamedTuple):
+    """The usual rules and the changed ones, on the same dice."""
+
+    usual: Layout
+    study: Layout
+    cells: list[PairedCell]
+    tallies: list[PairedTally]
+
+    @classmethod
+    def of(cls, usual: Layout, study: Layout) -> "_Twins | None":
+        olds, news = ([own.entrants for own in s.answer.points[0].labels] for s in (usual, study))
+        if study is usual or olds != news or usual.requests[0].exact:
+            return None
+        cells = [PairedCell(*both) for both in zip(usual.cells(0), study.cells(0), strict=True)]
+        return cls(usual, study, cells, [cell.empty_tally() for cell in cells])
+
+    def playing(self, ledger: Ledger, listener: Listener) -> Playing:
+        return Playing(lambda _: self.cells, [self.tallies], ledger, listener)
+
+    def differences(self) -> Differences:
+        """It gives the study its games too."""
+        before, after = (each.answer.points[0] for each in (self.usual, self.study))
+        after.tallies[:] = [tally.after for tally in self.tallies]
+        labels, request = (before.labels, after.labels), self.study.requests[0]
+        return Differences(request.kind, labels, self.tallies, request.confidence)
 
 
 class Worker:
@@ -78,13 +109,15 @@ class Worker:
         usual = request.game.combat if study.kind.is_a_fight else request.game
         assert usual is not None
         games = max(usual.default_games // (_FIRST_SHARE * cost), _FEWEST_GAMES)
+        twins = _Twins.of(self.usual, study)
         with contextlib.closing(Threads(self._threads, _CHUNK_SECONDS)) as crew:
             while True:
                 goal = min(last, in_whole_rotations(games, rotation))
-                for each in (study, self.usual) if goal else ():
+                for each in ([twins] if twins else [study, self.usual]) if goal else ():
                     playing = each.playing(Ledger(crew), lambda _: self._stop_if_stale(changes))
                     playing.play_all_to(goal)
-                self._tell(changes, Update(self.usual, study, goal == last))
+                differences = twins.differences() if twins else None
+                self._tell(changes, Update(self.usual, study, goal == last, "", differences))
                 if goal == last:
                     return
                 games *= _GROWTH

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +10,14 @@ import pandas as pd
 from dicesim.batch.store import stored
 from dicesim.errors import InputError
 from dicesim.files import guard, outputs
-from dicesim.games import GameOption, find_game, game_names
+from dicesim.games import game_names
 from dicesim.reports import of_a_change, of_a_game, of_results
-from dicesim.studies.plan import option_values
-from dicesim.studies.plan.command_line import command_for, listed_names
+from dicesim.reports.playing import asked_in
 from dicesim.studies.results.notes import warn_of
 from dicesim.studies.results.result import Tables
 from dicesim.verbs.balancing import ReportOptions
-from dicesim.verbs.declaring import options_of
-from dicesim.verbs.shared import Running
 from dicesim.views.formats import screen
-from dicesim.views.pages.report_page import Dossier
+from dicesim.views.pages.report_page import Advice, Dossier
 from dicesim.views.tables.blocks import Block
 from dicesim.views.text.words import joined
 
@@ -30,6 +26,8 @@ _COLUMNS = ["finding", "size", "verdict", "details", "result"]
 
 class Page(Tables):
     """What `report` wrote. `table` has a row for each finding, the worst first.
+
+    `advice` has one for each edit under "What to change".
 
     >>> dicesim.report("dice-world-war", entrants="Fiji,Peru", games=100).path.name
     'report.html'
@@ -40,7 +38,10 @@ class Page(Tables):
     def __init__(self, dossier: Dossier, path: str) -> None:
         rows = [(c.headline, c.size, c.badge, " ".join(c.details), c.source) for c in dossier.cards]
         notes = dict.fromkeys(note for chapter in dossier.chapters for note in chapter.notes)
-        makers = {"table": lambda: pd.DataFrame(rows, columns=_COLUMNS)}
+        makers = {
+            "table": lambda: pd.DataFrame(rows, columns=_COLUMNS),
+            "advice": lambda: pd.DataFrame(dossier.advice, columns=Advice._fields),
+        }
         super().__init__({"kind": "report", "command": dossier.command}, makers, list(notes))
         self._dossier, self._path = dossier, Path(path)
 
@@ -50,15 +51,25 @@ class Page(Tables):
         return self._path
 
     def to_text(self, show: str = "table") -> str:
-        """The findings, as the command prints them."""
+        """The verdict, the advice and the findings, as the command prints them."""
+        dossier = self._dossier
         lines = [
             joined(
                 f"{card.headline} ({card.badge})." if card.badge else f"{card.headline}.", card.size
             )
             for card in self._dossier.cards
         ]
-        block = Block(sentences=[*lines, *self._dossier.remarks])
-        return "\n".join([screen.printable(self._dossier.title), *screen.bulleted(block)])
+        advice = [joined(f"{each.change}.", each.effect) for each in dossier.advice]
+        parts = {
+            dossier.title: dossier.verdict,
+            "What to change": [*advice, *dossier.on_the_advice],
+            "Findings": [*lines, *dossier.remarks],
+        }
+        return "\n\n".join(
+            "\n".join([screen.printable(heading), *screen.bulleted(Block(sentences=sentences))])
+            for heading, sentences in parts.items()
+            if sentences
+        )
 
 
 def report_on(options: ReportOptions) -> Page:
@@ -67,13 +78,7 @@ def report_on(options: ReportOptions) -> Page:
     if after is not None and len(folders) < 2:
         missing = after if _is_stored(game) else game
         raise InputError(f"{missing}: no such folder of results.")
-    apart = {"game", "after", "out", *(option.name for option in options_of(Running))}
-    asked = {
-        option.name: vars(options)[option.name]
-        for option in options_of(ReportOptions)
-        if option.name not in apart and str(vars(options)[option.name]) != str(option.default)
-    }
-    if folders and asked:
+    if folders and (asked := asked_in(options)):
         raise InputError(
             f"stored results are not played again, so {next(iter(asked))} does not apply."
         )
@@ -86,7 +91,7 @@ def report_on(options: ReportOptions) -> Page:
             else of_results.dossier_of(first, command)
         )
     else:
-        dossier = of_a_game.dossier_of(options, _command(game, asked, Path(path).name))
+        dossier = of_a_game.dossier_of(options, Path(path).name)
     guard.write(path, outputs.PAGE, dossier.to_html())
     page = Page(dossier, path)
     if not folders:
@@ -99,15 +104,3 @@ def _is_stored(given: Any) -> bool:
     if not isinstance(given, str | os.PathLike) or given in game_names():
         return False
     return stored.folder_of(given).is_dir()
-
-
-def _command(game: GameOption, asked: Mapping[str, Any], out: str) -> str:
-    layers = option_values.changes_from(asked.get("rules"), asked.get("set"))
-    plain = {
-        key: listed_names([getattr(v, "__name__", getattr(v, "name", v)) for v in value])
-        if isinstance(value, list | tuple)
-        else getattr(value, "__name__", value)
-        for key, value in asked.items()
-        if key not in ("rules", "set")
-    }
-    return command_for("report", find_game(game).given_as, plain, layers, out=out)

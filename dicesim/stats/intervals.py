@@ -22,6 +22,15 @@ class Estimate(NamedTuple):
     def shifted(self, by: float) -> "Estimate":
         return Estimate(self.value + by, self.low + by, self.high + by)
 
+    def times(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Estimate(self.value * factor, low, high)
+
+    @property
+    def sign(self) -> int:
+        """1 if it is clearly above 0, -1 if clearly below, and else 0."""
+        return 1 if self.low > 0 else -1 if self.high < 0 else 0
+
 
 @functools.lru_cache(maxsize=64)
 def z_score(confidence: float) -> float:
@@ -103,6 +112,12 @@ def mean(
         return max(0, min(room, half + math.sqrt(half**2 + pull * variance)))
 
     return Estimate(value, value - arm(value - bounds[0]), value + arm(bounds[1] - value))
+
+
+def student(value: float, deviation: float, count: int, confidence: float) -> Estimate:
+    """For the mean of a few values with no known bounds."""
+    arm = _t_score(confidence, count - 1) * deviation / math.sqrt(count) if count > 1 else math.inf
+    return Estimate(value, value - arm, value + arm)
 
 
 def bounds_of_a_count(total: int, squares: int) -> tuple[float, float]:

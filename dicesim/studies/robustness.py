@@ -15,7 +15,7 @@ from dicesim.studies.plan import option_values
 from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.claims import FLIPS, HOLDS, UNSURE, Balance, Claim, gap_row
 from dicesim.studies.results.findings import Finding, Rows, columns
-from dicesim.studies.results.view import Shape, View
+from dicesim.studies.results.view import CLAIMS, Shape, View
 from dicesim.studies.run.balance_study import BalanceStudy, Found, skipping
 from dicesim.studies.run.budget import Work, rounded
 from dicesim.studies.run.variants import Variant
@@ -35,8 +35,13 @@ _VIEW = View(
     question="does the verdict survive other bots and readings?",
     tables={
         "table": Shape(["finding"], {**_GAP, "better_play": Measure(EDGE)}, internal=["claim"]),
-        "trials": Shape(("finding", "trial"), _GAP, internal=("claim", "bot")),
-        "gaps": Shape(("entrant", "opponent"), _GAP),
+        "trials": Shape(
+            ("finding", "trial"),
+            _GAP,
+            internal=("claim", "bot"),
+            title="Each finding under each other bot and reading",
+        ),
+        "gaps": Shape(("entrant", "opponent"), _GAP, title="Distances from fair"),
         "gains": safety.GAINS,
         "skipped": Shape(("trial", "reason")),
     },
@@ -148,7 +153,8 @@ class Robustness(BalanceStudy[RobustnessOptions]):
             if cost > own_cost and least > _TOO_SLOW * self.allowance:
                 self._trials = [trial for trial in self._trials if trial.name != name]
                 self._skipped.append({"trial": name, "reason": "too slow. Name it in --rivals."})
-                self.notes.append(f"{name} is too slow here, unless it is named in --rivals.")
+                bot = bots[name].request.bots_as_typed
+                self.notes.append(f"the bot {bot} is too slow to be tried. Name it in --rivals.")
                 del costs[name]
         self.asked["trials"] = [trial.name for trial in self._trials]
         plain = 1 + len(self._trials) - sum(cost > own_cost for cost in costs.values())
@@ -173,11 +179,11 @@ class Robustness(BalanceStudy[RobustnessOptions]):
             count = rounded(max(games * share, fewest), cells[0].rotation) if share else games
             played = self._play(self.variant(trial.changes, **trial.options), count)
             self.played[trial.name, trial.bot] = played
-            shown = played.gaps(Level(self.confidence))
             sure = played.gaps(Level(level, strict=True))
             every += [
                 {"finding": claim.text, "trial": trial.name, "games": count}
-                | columns("gap", claim.oriented(shown[claim.key]))
+                | columns("gap", claim.oriented(sure[claim.key]))
+                | {CLAIMS: len(claims) * len(self._trials)}
                 | {"verdict": claim.verdict(sure[claim.key]), "claim": claim.code, "bot": trial.bot}
                 for claim in claims
                 if claim.key in sure

@@ -14,7 +14,7 @@ from dicesim.studies.results.claims import names_of
 from dicesim.studies.results.differences import Differences
 from dicesim.studies.results.findings import Finding, Rows, columns
 from dicesim.studies.results.notes import are_alike
-from dicesim.studies.results.view import IS_RATE, Shape, View
+from dicesim.studies.results.view import CLAIMS, IS_RATE, Shape, View
 from dicesim.studies.run.balance_study import BalanceStudy, Found, skipping
 from dicesim.studies.run.budget import Work
 from dicesim.verbs.balancing import SensitivityOptions
@@ -48,6 +48,7 @@ _VIEW = View(
                 "before": Measure(AMOUNT, is_by_row=True),
                 "difference": Measure(CHANGE, "", is_by_row=True),
             },
+            title="Every effect",
         ),
         "skipped": Shape(("rule", "changed_to", "reason")),
     },
@@ -70,8 +71,7 @@ _VIEW = View(
     },
     plot="study_plots:sensitivity",
     each="change",
-    remark="The win effect is that of the entrant that moves most. "
-    "What it moves is corrected for multiple comparisons.",
+    remark="The win effect is that of the entrant that moves most.",
     guarded=[
         "effects"
     ],  # The main table shows only the largest of several, which may trade places.
@@ -88,9 +88,9 @@ class _Effect(NamedTuple):
     aspect: str
     subject: str
     before: float
-    gap: Estimate
-    among_subjects: Estimate  # allows for its being picked as the largest
-    sure: float  # its least size that allows for the whole table, as a win rate; or 0
+    gap: Estimate  # with an interval that holds among so many `claims` at once
+    claims: int
+    sure: float  # its least size, as a win rate; or 0
 
 
 class Sensitivity(BalanceStudy[SensitivityOptions]):
@@ -133,7 +133,7 @@ class Sensitivity(BalanceStudy[SensitivityOptions]):
         every = [
             {**self._keys(k), "figure": e.aspect, "entrant": e.subject, "before": e.before}
             | columns("difference", e.gap)
-            | {"flagged": e.sure > 0, IS_RATE: e.aspect not in _AMOUNTS}
+            | {"flagged": e.sure > 0, CLAIMS: e.claims, IS_RATE: e.aspect not in _AMOUNTS}
             for k in order
             for e in effects[k]
         ]
@@ -191,14 +191,12 @@ class Sensitivity(BalanceStudy[SensitivityOptions]):
         effects = []
         for aspect, name, before, after in figures:
             rivals = sum(other == aspect for other, *_ in figures)
-            claims = (1, rivals, rivals if aspect in flagged else len(figures) * len(self._changes))
-            plain, among, whole = (
-                differences.gap(before, after, intervals.jointly(level, n)) for n in claims
-            )
+            claims = rivals if aspect in flagged else len(figures) * len(self._changes)
+            gap = differences.gap(before, after, intervals.jointly(level, claims))
             value = before.estimate.value
             scale = _LENGTH_OVER_RATE * (abs(value) or 1) if aspect in _AMOUNTS else 1
-            sure = max(whole.low, -whole.high, 0) / scale
-            effects.append(_Effect(aspect, name, value, plain, among, sure if sure > 1e-12 else 0))
+            sure = max(gap.low, -gap.high, 0) / scale
+            effects.append(_Effect(aspect, name, value, gap, claims, sure if sure > 1e-12 else 0))
         return effects
 
     def _keys(self, number: int) -> dict[str, str]:
@@ -210,12 +208,13 @@ class Sensitivity(BalanceStudy[SensitivityOptions]):
         for aspect in _ASPECTS:
             for effect in _largest(effects, aspect):
                 bounds = "" if aspect == "win" else f"{aspect}_"
-                row |= columns(f"{aspect}_effect", effect.among_subjects, bounds)
+                row |= columns(f"{aspect}_effect", effect.gap, bounds)
         flagged = [
             aspect for aspect in _ASPECTS if any(e.sure for e in effects if e.aspect == aspect)
         ]
         verdict = ", ".join(flagged) or (_IDLE if is_idle else "no clear effect")
-        return row | {"flagged": bool(flagged), "moves": verdict}
+        claims = _largest(effects, "win")[0].claims
+        return row | {"flagged": bool(flagged), "moves": verdict, CLAIMS: claims}
 
     def _findings(
         self, effects: Sequence[Sequence[_Effect]], tops: Mapping[str, int], rows: Rows
@@ -232,7 +231,7 @@ class Sensitivity(BalanceStudy[SensitivityOptions]):
             kind = "all scores" if aspect == "score" and not top.subject else kind
             unit = {"length": self.answer.about.length_unit, "score": ""}.get(aspect, "points")
             change, facts = self._keys(number).values(), {"entrant": top.subject, "unit": unit}
-            findings.append(Finding(kind, list(change), top.among_subjects, verdict, facts))
+            findings.append(Finding(kind, list(change), top.gap, verdict, facts))
         counts = {"flagged": sum(row["flagged"] for row in rows), "changes": len(rows)}
         findings.append(Finding("count", facts=counts))
         busy = {row["rule"] for row in rows if row["moves"] != _IDLE}
@@ -259,12 +258,12 @@ def _chosen(knobs: Sequence[Knob], only: Sequence[str] | None) -> list[Knob]:
 def _largest(effects: Sequence[_Effect], aspect: str) -> list[_Effect]:
     """One, or none."""
     own = [effect for effect in effects if effect.aspect == aspect]
-    return sorted(own, key=lambda effect: -round(abs(effect.gap.value), 12))[:1]
+    return sorted(own, key=lambda effect: (not effect.sure, -round(abs(effect.gap.value), 12)))[:1]
 
 
 def _size(effect: _Effect) -> Estimate:
     """Whichever way it goes."""
-    value, low, high = effect.among_subjects
+    value, low, high = effect.gap
     return Estimate(value, low, high) if value >= 0 else Estimate(-value, -high, -low)
 
 

@@ -41,13 +41,37 @@ class ImpactOptions(shared.AnyTable, shared.Budgeted):
     only: Names | None = option("These features, as cards or 'faces.*G'.", "A,B", default=None)
 
 
-@verb(ImpactOptions, "dicesim.studies.impact:Impact")
+@verb(ImpactOptions, "dicesim.studies.impact.banning:Impact")
 def impact(options: ImpactOptions) -> Findings:
     """Ban each card or unit: what is too strong, or dead.
 
     >>> found = impact("dice-wars", only="attack", entrants="tempo,aggro", games=1000)
     >>> found.table["verdict"].tolist()
     ['helps', 'helps']
+    """
+
+
+@option_model
+class PriceOptions(shared.AnyTable, shared.Budgeted):
+    of: Names | None = option(
+        "The rules that hold the prices, as 'cards.*.cost'. Default: every price.",
+        "A,B",
+        default=None,
+    )
+    out: FilePath | None = option(
+        "A rules file for the new prices, once they are confirmed.", "FILE", Form.FILE, default=None
+    )
+
+
+@verb(PriceOptions, "dicesim.studies.price.pricing:Price")
+def price(options: PriceOptions) -> Findings:
+    """Find what each card should cost.
+
+    At its fair price, taking a card neither gains nor loses against the best other move.
+
+    >>> found = price("dice-forge", of="feats.Gorgon.sun", set="feats.Gorgon.sun=1", games=1000)
+    >>> found.table["verdict"].tolist()
+    ['too cheap']
     """
 
 
@@ -115,11 +139,11 @@ def tune(options: TuneOptions) -> Findings:
 
 
 @option_model
-class MetagameOptions(shared.Entrants, shared.Budgeted):
+class MetagameOptions(shared.Crowd, shared.Entrants, shared.Budgeted):
     pass
 
 
-@verb(MetagameOptions, "dicesim.studies.metagame:Metagame")
+@verb(MetagameOptions, "dicesim.studies.metagame.picks:Metagame")
 def metagame(options: MetagameOptions) -> Findings:
     """Give the Nash mix, tiers and cycles of the matchups.
 
@@ -147,6 +171,46 @@ def skill(options: SkillOptions) -> Findings:
     >>> found = skill("dice-wars", bots="random,greedy", entrants="aggro,aggro", games=100)
     >>> found.table["verdict"].tolist()
     ['better']
+    """
+
+
+@option_model
+class RunawayOptions(shared.AnyTable, shared.Budgeted):
+    pass
+
+
+@verb(RunawayOptions, "dicesim.studies.runaway:Runaway")
+def runaway(options: RunawayOptions) -> Findings:
+    """See how often an early leader goes on to win.
+
+    >>> runaway("dice-wars", entrants="aggro,tempo", games=200).table["after"].tolist()
+    ['a quarter', 'a half', 'three quarters']
+    """
+
+
+@option_model
+class PlaytestsOptions(shared.Entrants, shared.Players, shared.Seating, shared.Budgeted):
+    file: FilePath = option(
+        "A CSV file or workbook with a row for each game.", "FILE", Form.FILE, kw_only=False
+    )
+    rivals: Bots | None = option(
+        "The other bots to fit to it, or none. Default: all but search.",
+        "X,Y",
+        Form.NAMES,
+        default=None,
+    )
+    within: float | str = option(
+        "How near a rate must be to agree. A mean may be off by twice that share.", "W", default=0.1
+    )
+
+
+@verb(PlaytestsOptions, "dicesim.studies.playtests.agreement:Playtests")
+def playtests(options: PlaytestsOptions) -> Findings:
+    """Compare a log of real games with the simulation.
+
+    >>> _ = Path("log.csv").write_text("length\\n3\\n2\\n4\\n3\\n3")
+    >>> playtests("dice-wars", "log.csv", rivals="none", games=2000).table["verdict"].tolist()
+    ['differs']
     """
 
 
@@ -186,9 +250,9 @@ class ReportOptions(Rivals, shared.AnyTable, shared.Asking):
 
 @verb(ReportOptions, "dicesim.reports.page:report_on")
 def report(options: ReportOptions) -> Page:
-    """Write one page of findings, plots and tables, to share.
+    """Write one page to share: the verdict, what to change, and why.
 
-    A game is played, and put through `robustness` and `impact`, which grow with `games`.
+    A game is played, and put through the studies of balance, which grow with `games`.
 
     >>> others = {"rivals": "random", "challengers": "none"}
     >>> report("dice-wars", entrants="none,aggro", games=2000, **others).table["finding"][0]

@@ -22,12 +22,12 @@ class TallyOptions(shared.Asking, shared.Keeping, shared.Debugging):
 
 
 @option_model
-class MatchupsOptions(shared.Entrants, shared.Seating, TallyOptions):
+class MatchupsOptions(shared.Crowd, shared.Entrants, shared.Seating, TallyOptions):
     pass
 
 
 @option_model
-class SimulateOptions(shared.Players, MatchupsOptions):
+class SimulateOptions(shared.Players, shared.Entrants, shared.Seating, TallyOptions):
     pass
 
 

@@ -55,6 +55,15 @@ class Players:
 
 
 @option_model
+class Crowd:
+    players: Count | None = option(
+        "Each entrant plays alone among N - 1 copies of its opponent. Default: 2.",
+        "N",
+        default=None,
+    )
+
+
+@option_model
 class Seating:
     seating: str = option("Every seat in turn, or as listed.", "rotate|fixed", default="rotate")
 

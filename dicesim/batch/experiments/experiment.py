@@ -51,7 +51,7 @@ class Experiment:
 
     @property
     def stored(self) -> Stored:
-        return Stored(self.question.answer, self.title, self.data_files)
+        return Stored(self.question.answer, self.title, self.data_files, show=self.show)
 
     @property
     def drawn(self) -> str:

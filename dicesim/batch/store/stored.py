@@ -35,6 +35,7 @@ class Stored:
     title: str
     data_files: Mapping[str, str]
     twice: Sequence[str] = ()  # the cells that the file held more than once
+    show: str = "table"  # the table that its experiment shows
 
 
 def load(path: FilePath) -> Result:
@@ -79,6 +80,7 @@ def texts_of(stored: Stored, experiment: str = "") -> dict[str, str]:
         "format": FORMAT,
         "experiment": experiment,
         "title": stored.title,
+        **({} if stored.show == "table" else {"show": stored.show}),
         "request": {key: value for key, value in answer.request.items() if key not in _APART},
         **{key: answer.request[key] for key in _APART},
         "files": stored.data_files,
@@ -197,9 +199,12 @@ def read_whole(folder: Path) -> Stored:
     answer = stored.answer
     if stored.twice:
         raise _damaged(folder / RUN_FILE, f"the cell {stored.twice[0]} is stored twice")
-    cells, _ = answer.kind.size(len(answer.request.get("entrants", ())))
-    cells *= math.prod(map(len, answer.request.get("vary", {}).values()))
-    if answer.is_tallied and len(answer.tallies) != cells:
+    if not answer.is_tallied:
+        return stored
+    entrants, grid = len(answer.request.get("entrants", ())), answer.request.get("vary", {})
+    sizes = [answer.kind.size(entrants, len(p.labels[0].entrants))[0] for p in answer.points]
+    cells = sum(sizes) + sizes[0] * (math.prod(map(len, grid.values())) - len(sizes))
+    if len(answer.tallies) != cells:
         raise _damaged(folder / RUN_FILE, f"it has {len(answer.tallies)} of {cells} cells")
     return stored
 
@@ -215,7 +220,7 @@ def _stored_from(document: Mapping[str, Any]) -> Stored:
     else:
         answer.points, twice = _points_in(document)
     files = {str(name): str(digest) for name, digest in document["files"].items()}
-    return Stored(answer, str(document["title"]), files, twice)
+    return Stored(answer, str(document["title"]), files, twice, str(document.get("show", "table")))
 
 
 def _points_in(document: Mapping[str, Any]) -> tuple[list[Point], list[str]]:

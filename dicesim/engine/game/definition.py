@@ -30,6 +30,7 @@ _PARAMETERS = {
     "conserved": "state, rules",
     "view": "state, rules, seat",
     "running_score": "state, rules, seat",
+    "prices": "rules, entrant",
 }
 
 
@@ -114,6 +115,10 @@ class Game(DecisionParts, PlayParts):
         counters: Names for the rows of `outcome.counters`.
         features: Names for the things that a move can use, or the rules' table that lists them.
         feature_of: `(state, rules, move)` gives the one that a move uses, or NO_FEATURE.
+        basic_moves: The features that are no cards, such as attacking. Nobody is advised to change
+            them. Default: of a list of features, those that a seat uses three times a game.
+        prices: `(rules, entrant)` gives, for `price`, the features that each price pays for, by its
+            key. Default: the rules named `cost` or `price` whose keys name a feature.
         move_names: For replays: by move, or a function of the state, the rules and the move.
         running_score: For a replay's chart, which it names: `(state, rules, seat)` gives how a seat
             stands. Default: the score that `result` would give.
@@ -151,6 +156,8 @@ class Game(DecisionParts, PlayParts):
     lengths: Span | None = None
     length_unit: tuple[str, str] | None = None
     features: Sequence[str] | str = ()
+    basic_moves: Sequence[str] | None = None
+    prices: Callable[[Any, str], Mapping[str, Sequence[str]]] | None = None
     move_names: Sequence[str] | Callable[..., str] = ()
     running_score: Callable[..., float] | None = None
     conserved: Callable[..., Any] | None = None
@@ -232,6 +239,8 @@ def _check_values(game: Game) -> None:
         listed["entrants"] = game.entrants
     if not isinstance(game.features, str):
         listed["features"] = game.features
+    if game.basic_moves is not None:
+        listed["basic_moves"] = game.basic_moves
     for name, names in listed.items():
         is_text = _is_a_list(names) and all(isinstance(n, str) and n for n in names)
         if not is_text or len(set(names)) < len(names) or (name == "endings" and not names):

@@ -7,10 +7,11 @@ from dicesim.engine.game.contract import Packed, State
 from dicesim.engine.game.moves import Moves
 from dicesim.engine.kernel.bitsets import lowest, only, size, without_lowest
 
-# A cell with bans has two more features. They count the decisions at which a ban has taken moves
-# away, and those at which it has given way. `moves.ban_met` is the place of one, from the end.
-TALLIED = ("(yields)", "(bars)")
-BARRED, YIELDED = 1, 2
+# A cell with bans has three more features. They count the decisions at which a ban has taken moves
+# away, at which it has given way, and at which a bot has begun one of its own accord.
+# `moves.ban_met` is the place of one, from the end.
+TALLIED = ("(begins)", "(yields)", "(bars)")
+BARRED, YIELDED, BEGUN = 1, 2, 3
 
 
 def build_filter(feature_of: Callable[..., int]) -> Callable[[State, Packed, Moves, int], None]:

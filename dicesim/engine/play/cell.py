@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -33,6 +33,8 @@ _KEPT_VALUES_PER_CHUNK = 200_000
 _LONGEST_DETAILS = 400
 _LARGEST_SHOWN_STATE = 20_000  # bytes
 
+Loop = Callable[[Played, range], None]
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -49,6 +51,7 @@ class Cell:
     bans: tuple[int, ...] = ()  # by entrant: the feature that it may not use, or NO_FEATURE
     forks: tuple[tuple[int, int], ...] = ()  # as in `Plan`
     branches: int = 1
+    stops: bool = False
     replay_command: Callable[[int], str] | None = None
     bots_under: Callable[[tuple[int, ...]], Sequence[Mind | Choice]] | None = None  # some bans
     # Before a bot is trained: a few random games, whose faults can be replayed. It is told
@@ -95,41 +98,57 @@ class Cell:
     def play(self, indices: range, *, keep: bool = False) -> Played:
         if jit_is_off():
             return self.play_plainly(indices, keep=keep)
-        loop, calls = self._loop, allocate(dtype_of(Calls))
-        tables = {entrant: mind.record() for entrant, mind in self._minds.items()}
-        for entrant, room in rooms_for(self._minds).items():
-            self._compiled(self._minds[entrant]).seat(calls.each[entrant], tables[entrant], room)
         work, played = self._blank(len(indices) if keep else 0)
-        span = (indices.start, indices.stop)
         with faults.compiled_faults(lambda: int(work["index"])):
-            return self._by_member(
-                work, played, lambda own: loop(work, self.packed, self._plan, calls, *own, span)
-            )
+            return self._by_member(work, played, self._compiled_loop(work), indices)
 
     def play_plainly(self, indices: range, *, keep: bool = False) -> Played:
         """The same games through the same code, as plain Python."""
         self.rehearse(True)
         workspace, played = self._blank(len(indices) if keep else 0)
-        bots = SimpleNamespace(each={k: self.plain_bot(mind) for k, mind in self._minds.items()})
-        work, rules = plain(workspace), plain(self.packed, frozen=True)
+        work, loop = plain(workspace), self._plain_loop(workspace)
         called = reached_from(*(mind.choose for mind in self._minds.values()))
         parts = {function.__name__: function for function in called if is_designers(function)}
         parts |= {**vars(self.game), **vars(self.game.decisions or self.game)}
         with faults.plain_faults(lambda: work.index, parts, functools.partial(self._details, work)):
-            span = (indices.start, indices.stop)
-            loop = build_loop(self.game, self.inline)
-            plan = plain(self._plan)
-            return self._by_member(
-                workspace, played, lambda own: loop(work, rules, plan, bots, *map(plain, own), span)
-            )
+            return self._by_member(workspace, played, loop, indices)
 
-    def _by_member(self, workspace: Any, played: Played, play: Callable[[Played], None]) -> Played:
+    def positions(self, moments: Sequence[tuple[int, int]]) -> Iterator[Any]:
+        """The state of a game, by its index, after so many moves. Each lasts until the next."""
+        cell = dataclasses.replace(self, forks=tuple(moments), stops=True)
+        work, played = cell._blank(0)
+        loop = cell._plain_loop(work) if jit_is_off() else cell._compiled_loop(work)
+        state, moves = plain(work).state, work["moves"]
+        for number, (index, _) in enumerate(moments):
+            moves["member"] = index // self.rotation % self.members
+            loop(played, range(number, number + 1))
+            yield state
+
+    def _compiled_loop(self, work: Any) -> Loop:
+        loop, calls = self._loop, allocate(dtype_of(Calls))
+        tables = {entrant: mind.record() for entrant, mind in self._minds.items()}
+        rooms = rooms_for(self._minds)
+
+        def play(played: Played, indices: range) -> None:
+            for k, room in rooms.items():
+                self._compiled(self._minds[k]).seat(calls.each[k], tables[k], room)
+            loop(work, self.packed, self._plan, calls, *played, (indices.start, indices.stop))
+
+        return play
+
+    def _plain_loop(self, workspace: Any) -> Loop:
+        loop = build_loop(self.game, self.inline)
+        bots = SimpleNamespace(each={k: self.plain_bot(mind) for k, mind in self._minds.items()})
+        given = plain(workspace), plain(self.packed, frozen=True), plain(self._plan), bots
+        return lambda played, span: loop(*given, *map(plain, played), (span.start, span.stop))
+
+    def _by_member(self, workspace: Any, played: Played, loop: Loop, indices: range) -> Played:
         tallies = [played.tally]
-        play(played)
+        loop(played, indices)
         for member in range(1, self.members):
             workspace["moves"]["member"] = member
             tallies.append(empty_tally(self.game, self.lineup))
-            play(Played(tallies[-1], played.kept))
+            loop(Played(tallies[-1], played.kept), indices)
         return Played(PanelTally.of(tallies), played.kept) if tallies[1:] else played
 
     def plain_bot(self, mind: Mind) -> Choice:
@@ -191,6 +210,7 @@ class Cell:
             bans=np.array(self.bans, np.int64) - NO_FEATURE,
             forks=np.array(self.forks, np.int64).reshape(-1, 2),
             branches=self.branches,
+            stops=self.stops,
             members=self.members,
             rotation=self.rotation,
         )

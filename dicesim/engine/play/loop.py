@@ -50,6 +50,7 @@ class Plan(NamedTuple):
     # Each row is that game's index and that move. Empty if games are played whole.
     forks: Counts
     branches: int
+    stops: bool  # whether play ends at a fork, and leaves the state as it is there
     # A panel's members take a rotation of games each. One call plays those of `moves.member`.
     members: int
     rotation: int
@@ -108,6 +109,8 @@ def build_loop(game: Play, inline: tuple[Choice, Choice]) -> Callable[..., None]
             made = 0
             while True:
                 _tell_position(state, rules)
+                if made == fork and plan.stops:
+                    return
                 if made == fork and return_checks.whole(to_move(state, rules)) != NOBODY:
                     _part_ways(chance, luck, index)
                     redeal(state, rules, return_checks.whole(to_move(state, rules)), luck)

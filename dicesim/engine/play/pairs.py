@@ -119,9 +119,7 @@ def measures_of(cell: Cell | FightCell, indices: range, kept: Any) -> Measures:
     for group, members in cell.lineup.groups.items():
         numbers["group", group] = kept.share[:, list(members)].sum(axis=1)
     if cell.is_seated:
-        orders = cell.seatings.orders
-        seated = orders[np.arange(indices.start, indices.stop) % len(orders)]
-        seats = numbers["seat",] = np.take_along_axis(kept.share, seated, axis=1)
+        seats = numbers["seat",] = cell.seatings.by_seat(indices, kept.share)
         numbers["edge",] = seats.shape[1] * seats[:, 0].astype(np.int64) - seats.sum(axis=1)
     kinds: dict[Address, Rows] = {("lengths",): kept.length, ("endings",): kept.ending}
     return numbers, kinds | {("scores", place): row for place, row in enumerate(kept.score.T)}

@@ -34,6 +34,11 @@ class Seatings(NamedTuple):
     def of_game(self, index: int) -> list[int]:
         return [int(entrant) for entrant in self.orders[index % len(self.orders)]]
 
+    def by_seat(self, indices: range, by_entrant: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+        """Of an array with a row for each of these games."""
+        seated = self.orders[np.arange(indices.start, indices.stop) % len(self.orders)]
+        return np.take_along_axis(by_entrant, seated, axis=1)
+
 
 def seatings_of(lineup: Lineup, *, rotate: bool) -> Seatings:
     return rotating(lineup.entrants, lineup.teams) if rotate else fixed(len(lineup.entrants))

@@ -19,6 +19,7 @@ class Narrator:
     """Collects the story of a game that tells its own. A subclass may also keep its positions."""
 
     resume_rule = ""  # the rule that takes a saved file
+    reason = ""  # why the game has ended, for its page. Default: the ending and the last scores
     _shoot: Callable[[Any, Any], None] | None = None  # is shown each position, for a page
 
     def __init__(self, lineup: Lineup, names: Sequence[str]) -> None:

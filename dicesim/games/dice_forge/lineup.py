@@ -55,6 +55,21 @@ def line_up(rules: DiceForgeRules, names: Sequence[str]) -> Lineup:
     )
 
 
+def prices(rules: DiceForgeRules, entrant: str) -> dict[str, list[str]]:
+    """Of the feats that can be in play, and of the pools."""
+    in_play = {number for stack in rules.stacks() for number in stack}
+    found = {
+        f"feats.{name}.{shard}": [f"feats.{name}"]
+        for number, (name, row) in enumerate(rules.feats.items())
+        for shard in ("sun", "moon")
+        if number in in_play and getattr(row, shard)
+    }
+    for name, face in rules.faces.items():
+        if face.pool and face.count:
+            found.setdefault(f"pools.{face.pool}.cost", []).append(f"faces.{name}")
+    return found
+
+
 def _fill(row: object, values: Sequence[int]) -> None:
     row[: len(values)] = values  # type: ignore[index]
 

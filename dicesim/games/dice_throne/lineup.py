@@ -1,5 +1,6 @@
 """Seats heroes at a table of Dice Throne, and packs the rules for the kernels."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from dicesim.games.dice_throne import rolls, tokens
 from dicesim.games.dice_throne.heroes.building import Built, build
-from dicesim.games.dice_throne.heroes.files import IN_THE_BOX, find_sheet, key_of
+from dicesim.games.dice_throne.heroes.files import IN_THE_BOX, find_sheet, key_of, numbers_of
 from dicesim.games.dice_throne.rules import DiceThroneRules
 from dicesim.games.dice_throne.state import (
     COUNTERS,
@@ -70,6 +71,17 @@ def line_up(rules: DiceThroneRules, entrants: Sequence[str]) -> Lineup:
             f"heroes.{key}" for key in rules.heroes if key_of(key) not in map(key_of, names)
         ),
     )
+
+
+def prices(rules: DiceThroneRules, entrant: str) -> dict[str, list[str]]:
+    """Of a hero's cards, its upgrades included."""
+    found = {}
+    for key in numbers_of(rules, entrant):
+        if card := re.search(r"\.cards\.([^.]+)\.cost$", key):
+            found[key] = [f"cards.{card[1]}"]
+        elif upgrade := re.search(r"\.abilities\.([^.]+)\.(iii?)\.cost$", key):
+            found[key] = [f"cards.{upgrade[1]} {upgrade[2].upper()}"]
+    return found
 
 
 def _own_names(hero: Built) -> dict[str, str]:

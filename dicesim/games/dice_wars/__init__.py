@@ -59,6 +59,7 @@ GAME = Game(
     redeal=play.redeal,
     observe=observation.observe,
     feature_of=moves.feature_of,
+    basic_moves=moves.FEATURES[:-1],
     bots=[GREEDY],
     playouts="greedy",
     result=play.result,

@@ -133,11 +133,13 @@ def attack(
 @event
 def starve(log: Narrator, state: State) -> None:
     _act(log, state, "out", "starves, with no unit to match the dice, and is out")
+    log.reason = f"{log.names[state.active]} has starved, with no unit to match the dice."
 
 
 @event
 def out_of_units(log: Narrator, seat: int) -> None:
     log.say("out", f"{log.names[seat]} has no units left and is out.", player=log.names[seat])
+    log.reason = f"{log.names[seat]} has no units left."
 
 
 @event

@@ -20,9 +20,11 @@ from dicesim.kit.drawing import (
     DIVERGING,
     Caption,
     axes_or_new,
+    colour_bar,
     figure,
     finish,
     label,
+    name_point,
     places_for,
     span,
 )
@@ -55,13 +57,12 @@ def draw_map(ax: Axes | None, table: pd.DataFrame, caption: Caption, world: Worl
     _name_nations(ax, world, points, {name: rates[name] for name in named["entrant"]})
 
     ticks = [1 / 8, 1 / 4, 1 / 2, 1 / 1.5, 1, 1.5, 2, 4, 8]
-    words = ["1/8", "1/4", "1/2", "2/3", "fair", "1.5 times", "2 times", "4 times", "8 times"]
+    words = ["1/8", "1/4", "1/2", "2/3", "fair", "1.5", "2", "4", "8"]
     shown = [2, 3, 4, 5, 6] if is_even else [0, 1, 2, 4, 6, 7, 8]
-    bar = ax.figure.colorbar(scale, ax=ax, shrink=0.7, pad=0.01, extend="both")
+    name = f"Times the fair win rate of {100 / len(table):.3g}%"
+    bar = colour_bar(ax, scale, name, 1, shrink=0.7, pad=0.01, extend="both")
     bar.set_ticks([ticks[k] for k in shown], labels=[words[k] for k in shown])
     bar.minorticks_off()
-    bar.ax.axhline(1, color="black", linewidth=1)
-    bar.set_label(f"Win rate, against the fair {100 / len(table):.3g}%")
     return finish(ax, caption, _leaders(table, caption), "who wins the world?")
 
 
@@ -73,17 +74,10 @@ def _mainland(country: Country) -> np.ndarray[Any, Any]:
 
 def _name_nations(ax: Axes, world: World, points: Any, rates: Mapping[str, float]) -> None:
     places = 2 if len(world) > _MOST_NAMED else 1
-    for country, point in zip(world, points, strict=True):
-        if country.name in rates:
-            ax.annotate(
-                f"{label(country.name)} {rates[country.name]:.{places}%}",
-                point,
-                (0, 13 if not country.outline else 6),
-                textcoords="offset points",
-                ha="center",
-                fontsize=8,
-                path_effects=[withStroke(linewidth=2, foreground="white")],
-            )
+    where = {country.name: point for country, point in zip(world, points, strict=True)}
+    halo = [withStroke(linewidth=2, foreground="white")]
+    for name in sorted(rates, key=lambda name: -rates[name]):
+        name_point(ax, f"{label(name)} {rates[name]:.{places}%}", where[name], path_effects=halo)
 
 
 def _frame(ax: Axes, points: np.ndarray[Any, Any], margin: float) -> None:

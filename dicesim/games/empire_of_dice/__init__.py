@@ -7,7 +7,7 @@ from dicesim.games.empire_of_dice import claims, hidden, lineup, moves, play, ro
 from dicesim.games.empire_of_dice.bots import BOTS
 from dicesim.games.empire_of_dice.combat import COMBAT
 from dicesim.games.empire_of_dice.rules import MAX_SEATS, EmpireRules
-from dicesim.games.empire_of_dice.state import COUNTERS, ENDINGS, State
+from dicesim.games.empire_of_dice.state import COUNTERS, ENDINGS, FEATURES, State
 from dicesim.games.empire_of_dice.tell import Annals
 from dicesim.kit import Game
 
@@ -28,6 +28,8 @@ GAME = Game(
     result=rounds.result,
     redeal=hidden.redeal,
     feature_of=moves.feature_of,
+    basic_moves=FEATURES,
+    prices=lineup.prices,
     bots=BOTS,
     playouts="greedy",
     fight=COMBAT,

@@ -45,6 +45,15 @@ def line_up(rules: EmpireRules, names: Sequence[str]) -> Lineup:
     )
 
 
+def prices(rules: EmpireRules, entrant: str) -> dict[str, list[str]]:
+    return {
+        f"units.{name}.{resource}": [f"units.{name}"]
+        for name, row in rules.units.items()
+        for resource in RESOURCES
+        if getattr(row, resource)
+    }
+
+
 def _notes(rules: EmpireRules, tiles: int) -> tuple[str, ...]:
     reasons = {
         "tiles_per_player": rules.map and "with a map",

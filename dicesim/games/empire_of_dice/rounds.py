@@ -157,4 +157,4 @@ def result(state: State, rules: Packed, outcome: Outcome) -> None:
             if state.ending < ed.PEACE:
                 own = victory_of(state, rules, seat)
                 outcome.counters[ed.SCORE if own == NONE else own][seat] = 1
-    tell.ending(state, outcome)
+    tell.ending(state, rules, outcome)

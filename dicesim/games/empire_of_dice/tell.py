@@ -9,7 +9,7 @@ from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice.lineup import Details
 from dicesim.games.empire_of_dice.rules import RESOURCES
 from dicesim.games.empire_of_dice.state import NONE, Packed, State, Tile, Unit
-from dicesim.kit import Outcome
+from dicesim.kit import WON, Outcome
 from dicesim.kit.custom import Frame, Lineup, Narrator, Rows, Scene, event
 
 _ACTIONS = {
@@ -214,9 +214,19 @@ def round_over(log: Annals, state: State) -> None:
 
 
 @event
-def ending(log: Annals, state: State, outcome: Outcome) -> None:
+def ending(log: Annals, state: State, rules: Packed, outcome: Outcome) -> None:
     scores = ", ".join(f"{n} {score}" for n, score in zip(log.names, outcome.score, strict=False))
     how = (
         "" if state.ending == ed.UNFINISHED else f"It ends by {ed.ENDINGS[state.ending].title()}. "
     )
     log.say("ending", f"{how}Scores: {scores}")
+    for seat in range(state.seats):
+        if outcome.standing[seat] == WON and state.ending < ed.SCORE:
+            me = state.players[seat]
+            deeds = {
+                ed.TERRITORY: f"holds {me.flag_count} flags; {rules.territory_goal} win",
+                ed.CONQUEST: "holds a rival's Capital",
+                ed.TREASURY: f"holds {ed.wealth(me)} resources; {rules.treasury_goal} win",
+            }
+            own = next((way for way in deeds if outcome.counters[way][seat]), state.ending)
+            log.reason = f"{log.names[seat]} {deeds[own]}."

@@ -90,7 +90,9 @@ class GameTables:
         self._entrants = [[side] for side in sides]  # for each entrant, the sides that it played
         if paired:
             for side in reversed(sides):  # so that a mirror match is listed for its first entrant
-                self._pairings[side.name, labels[side.cell].entrants[1 - side.place]] = side
+                table = labels[side.cell].entrants
+                if len(table) == 2 or side.place == 0:  # In a crowd, the first plays alone.
+                    self._pairings[side.name, table[1 - side.place]] = side
             names = list(dict.fromkeys(side.name for side in sides))
             pairs = ((a, b) for a in names for b in names if (a, b) in self._pairings)
             self._pairings = {pair: self._pairings[pair] for pair in pairs}

@@ -51,7 +51,7 @@ class Kind(ABC):
     def draw(self, ax: "Axes | None", tables: TableNamed, caption: Caption) -> "Axes":
         """The main table's plot."""
 
-    def size(self, entrants: int) -> tuple[int, int]:
+    def size(self, entrants: int, players: int) -> tuple[int, int]:
         """The cells of so many entrants, and the rows of their main table."""
         return 1, entrants
 

@@ -2,11 +2,13 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from dicesim.engine.game.definition import Bot
 from dicesim.engine.rules.resolve import Changes, beside, leaves_of, names_a_file
 from dicesim.studies.plan.request import Request
+from dicesim.verbs.declaring import options_of
 from dicesim.views.text.settings import setting
 
 
@@ -34,16 +36,37 @@ def command_for(
     game: str | None,
     given: Mapping[str, Any],
     layers: Sequence[Changes],
-    **last: str,
+    *arguments: str,
+    **last: str | list[str],
 ) -> str:
     """It needs no rules file. A game that has neither a name nor a file gets a call in Python."""
     changes = [setting(*change) for change in changed_values(layers)]
     if not game:
         keywords = {**given, **({"set": changes} if changes else {}), **last}
-        return f"dicesim.{verb}(GAME, {', '.join(f'{k}={v!r}' for k, v in keywords.items())})"
-    pairs = [*given.items(), *(("set", change) for change in changes), *last.items()]
-    words = (word for key, value in pairs for word in (f"--{key}", str(value)))
-    return shlex.join(["dicesim", verb, game, *words])
+        words = ["GAME", *map(repr, arguments), *(f"{k}={v!r}" for k, v in keywords.items())]
+        return f"dicesim.{verb}({', '.join(words)})"
+    lists = {"set": changes} | {k: [v] if isinstance(v, str) else v for k, v in last.items()}
+    pairs = [*given.items(), *((key, value) for key, own in lists.items() for value in own)]
+    flags = (word for key, value in pairs for word in (f"--{key}", str(value)))
+    return shlex.join(["dicesim", verb, game, *arguments, *flags])
+
+
+def options_given(options: Any, apart: Collection[str]) -> dict[str, Any]:
+    """Those that are not at their defaults, as they would be typed."""
+
+    def typed(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return listed_names(list(map(typed, value)))
+        return getattr(value, "__name__", value.name if isinstance(value, Bot) else value)
+
+    given = {
+        each.name: (vars(options)[each.name], each.default) for each in options_of(type(options))
+    }
+    return {
+        name: typed(value)
+        for name, (value, default) in given.items()
+        if name not in apart and str(value) != str(default)
+    }
 
 
 def listed_names(names: Sequence[object]) -> str:

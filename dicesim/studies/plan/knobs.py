@@ -37,14 +37,16 @@ def knobs_of(request: Request) -> list[Knob]:
     return knobs + own
 
 
-def picked(names: Sequence[str], patterns: Sequence[str], what: str) -> set[str]:
+def picked(
+    names: Sequence[str], patterns: Sequence[str], what: str, option: str = "only"
+) -> set[str]:
     """The names that are, or lie under, any of these. A pattern may hold *."""
     found = set()
     for pattern in patterns:
         shapes = [pattern.casefold().replace("[", "[[]") + end for end in ("", ".*")]
         own = {n for n in names if any(fnmatch.fnmatchcase(n.casefold(), s) for s in shapes)}
         if not own:
-            raise InputError(f"only: {unknown(what, pattern, names)}")
+            raise InputError(f"{option}: {unknown(what, pattern, names)}")
         found |= own
     return found
 

@@ -100,6 +100,7 @@ class Request:
     seating: str
     exact: bool = False
     repeat: int | None = None  # the exchanges of a fight, in a game that counts them
+    players: int = 2  # of matchups: an entrant, and the copies of its opponent
     unseated: int = 0  # of the usual entrants, those for whom the table has no seat
 
     @property

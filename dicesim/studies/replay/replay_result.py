@@ -10,6 +10,7 @@ import pandas as pd
 
 from dicesim.engine.game.names import numbered
 from dicesim.engine.game.outcome import DREW, STILL_IN, WON
+from dicesim.engine.play.cell import Cell
 from dicesim.engine.play.faults import Fault, hushed
 from dicesim.engine.replay.narration import Narrator, Rows, listening
 from dicesim.errors import BrokenGame, InputError
@@ -22,9 +23,10 @@ from dicesim.studies.results.result import Tables
 from dicesim.verbs.shared import Count, FilePath
 from dicesim.views.formats import screen
 from dicesim.views.tables import blocks
-from dicesim.views.text.caption import caveat_on
+from dicesim.views.text.caption import caveat_on, changes_in_words
+from dicesim.views.text.for_readers import without_flags
 from dicesim.views.text.settings import setting
-from dicesim.views.text.words import capitalised
+from dicesim.views.text.words import capitalised, joined
 
 _LEADERS = 10
 
@@ -53,8 +55,9 @@ class Replay(Tables):
         names = numbered(cell.names)
         seated = [names[entrant] for entrant in cell.seatings.of_game(index)]
         self._narrator: Narrator = request.game.narrator(cell.lineup, seated)
-        self._units, self._heading = request.game.length_unit, _heading(request, names, index)
-        self._title = self._heading.splitlines()[0]
+        self._units, self._heading = request.game.length_unit, _heading(request, cell, index)
+        self._title, *self._subtitles = self._heading.splitlines()
+        self._has_endings = len(cell.game.endings) > 1
         self._camera = Camera(request.game, cell, self._narrator)
         self._narrator._shoot = self._camera.shoot if is_filmed else None
         try:
@@ -142,9 +145,19 @@ class Replay(Tables):
 
         narrator, camera = self._narrator, self._camera
         unit = getattr(narrator, "unit", self._units[0]) or "move"
-        told = (narrator.names, unit, narrator.events, narrator.scene(), camera.frames())
-        notes = list(map(capitalised, self._notes))
-        return page_of(self._title.split(": ", 1), *told, camera.score_name, notes)
+        frames = camera.frames()
+        told = (narrator.names, unit, narrator.events, narrator.scene(), frames)
+        notes = [capitalised(without_flags(note)) for note in self._notes]
+        heading = [*self._title.split(": ", 1), *self._subtitles]
+        result = joined(self._verdict(), self._reason(frames[-1].scores if frames else ()))
+        return page_of(heading, *told, camera.score_name, list(filter(None, notes)), result)
+
+    def _reason(self, scores: Sequence[float]) -> str:
+        if self._narrator.reason and not self._with_standing(STILL_IN):
+            return self._narrator.reason
+        last = ", ".join(f"{n} {s:g}" for n, s in zip(self._narrator.names, scores, strict=False))
+        ending = f"Ending: {self._ending}." if self._has_endings else ""
+        return joined(ending, last and f"{self._camera.score_name}: {last}.")
 
     def _resuming(self) -> str:
         """The command that plays on from the saved file."""
@@ -187,10 +200,13 @@ def _as_text(table: pd.DataFrame) -> str:
     return screen.aligned(blocks.plain(table))
 
 
-def _heading(request: Request, names: list[str], index: int) -> str:
+def _heading(request: Request, cell: Cell, index: int) -> str:
+    names = numbered(cell.names)
     players = [
         f"{name} played by {bot.name}" for name, bot in zip(names, request.bots, strict=False)
     ]
     who = ", ".join(names if request.is_named_after_bots else players) or f"{len(names):,} entrants"
     title = f"{request.game.title}, game {index} of seed {request.seed}: {who}"
-    return f"{title}\n{caveat_on(request.placeholders)}".strip()
+    teams = "; ".join(" and ".join(names[k] for k in team) for team in cell.lineup.teams)
+    more = (teams and f"Teams: {teams}.", changes_in_words(request.changed_rules()))
+    return "\n".join(filter(None, [title, *more, caveat_on(request.placeholders)]))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dicesim.engine.game.names import numbered
 from dicesim.engine.play.tally import Tally
 from dicesim.stats.intervals import Estimate, jointly, z_score
 from dicesim.studies.figures.fight_tables import ExactOdds
@@ -17,7 +18,7 @@ from dicesim.studies.kinds import SIMULATE, Kind, kind_named
 from dicesim.studies.kinds.combat import SIDES
 from dicesim.studies.plan.cells import Labels
 from dicesim.studies.results.findings import Finding, Rows, estimate_in
-from dicesim.studies.results.view import IS_RATE, OF_TALLIES, View
+from dicesim.studies.results.view import CLAIMS, IS_RATE, OF_TALLIES, View
 from dicesim.views.tables.table import Table
 from dicesim.views.text.caption import Caption, caption_for
 from dicesim.views.text.settings import as_typed
@@ -86,6 +87,32 @@ class Answer:
         return [tally for point in self.points for tally in point.tallies]
 
     @property
+    def has_copies(self) -> bool:
+        """Whether two rows of a table would have the same entrant."""
+        tables = (each.entrants for point in self.points for each in point.labels)
+        is_a_table = self.kind is SIMULATE and self.is_tallied
+        return is_a_table and any(len(set(names)) < len(names) for names in tables)
+
+    @property
+    def is_about_seats(self) -> bool:
+        """Whether copies take every seat in turn, so that their own win rates say nothing."""
+        subjects = {self.kind.subjects(point.labels[0]) for point in self._contested}
+        return subjects == {"seats"} and self.request["seating"] == "rotate"
+
+    @property
+    def _contested(self) -> list[Point]:
+        return [point for point in self.points if point.labels and point.labels[0].entrants[1:]]
+
+    def with_copies_numbered(self) -> "Answer":
+        def told_apart(labels: Labels) -> Labels:
+            names = numbered(labels.entrants)
+            bots = names if list(labels.bots) == list(labels.entrants) else labels.bots
+            return dataclasses.replace(labels, entrants=names, bots=bots)
+
+        points = [Point(p.values, list(map(told_apart, p.labels)), p.tallies) for p in self.points]
+        return dataclasses.replace(self, points=points)
+
+    @property
     def digest(self) -> str | None:
         total = self.own_digest + sum(tally.digest for tally in self.tallies)
         is_void = self.request.get("exact") and not self.findings
@@ -141,7 +168,7 @@ class Answer:
         unit = measure.unit._replace(is_rate=cells.get(IS_RATE, measure.unit.is_rate))
         if cells.get(shape.main) is None:
             return Row(keys, values, {shape.main: Figure(Estimate(0, 0, 0), games, (), unit=unit)})
-        claims = len(self.tables.get(self.view.holds_at_once, [0]))
+        claims = cells.get(CLAIMS) or len(self.tables.get(self.view.holds_at_once, [0]))
         stretch = z_score(level.confidence) / z_score(jointly(self.request["confidence"], claims))
         value, low, high = estimate_in(cells, shape.main)
         estimate = Estimate(

@@ -52,7 +52,7 @@ class Claim(NamedTuple):
     def oriented(self, gap: Estimate) -> Estimate:
         """Of a pair, as seen by the one that is said to win."""
         is_turned = len(self.key) == 2 and self.sign < 0
-        return Estimate(-gap.value, -gap.high, -gap.low) if is_turned else gap
+        return gap.times(-1) if is_turned else gap
 
     @property
     def code(self) -> str:
@@ -86,6 +86,11 @@ class Balance(NamedTuple):
     def fair(self) -> float:
         return game_tables.fair_share(self.tallies, self.subjects)
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether each entrant has played alone among copies of another."""
+        return self.kind.is_paired and len(self.labels[0].entrants) > 2
+
     def rows(self, name: str, level: Level) -> list[Row]:
         return self.kind.rows(name, self.labels, self.tallies, level)
 
@@ -100,7 +105,8 @@ class Balance(NamedTuple):
         edge = self.rows("summary", level)[0].figures.get("first_seat_edge")
         if edge and self.subjects != "seats" and not self.has_fixed_seats:
             gaps[FIRST_SEAT,] = edge.estimate
-        for row in self.rows("table", level) if self.kind.is_paired and subjects[2:] else ():
+        has_pairs = self.kind.is_paired and subjects[2:] and not self.is_crowded
+        for row in self.rows("table", level) if has_pairs else ():
             first, second = row.keys.values()
             if first < second:
                 gaps[first, second] = row.main[1].estimate.shifted(-0.5)

@@ -37,6 +37,7 @@ def draw(
         plot = pkgutil.resolve_name(f"dicesim.views.plots.{answer.view.plot}")
         return cast(Axes, plot(ax, show, tables, caption))
     if answer.varied:
+        show = "seats" if show == "table" and answer.is_about_seats else show
         return sweep_plots.sweep(ax, show, tables, caption, kind.by_entrant)
     game = game or installed_game(answer.request)
     own = game.plot if game and kind is SIMULATE and show == "table" else None
@@ -46,6 +47,8 @@ def draw(
         return distribution_plots.lengths(ax, tables(show).frame, caption)
     if callable(own) and answer.sketch is not None:
         return cast(Axes, own(ax, tables(show).frame, caption, answer.sketch))
+    if show == "table" and answer.is_about_seats:
+        show = "seats"
     if show == "table" or (kind.is_a_fight and not tables("distribution").frame.empty):
         return kind.draw(ax, tables, caption)
     if not has_a_plot(answer, show):

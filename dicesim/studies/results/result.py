@@ -1,6 +1,7 @@
 """What a study returns: its tables, its plot and how it shows itself."""
 
 import copy
+import dataclasses
 import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -11,11 +12,13 @@ import pandas as pd
 from dicesim.engine.game.contract import Machine
 from dicesim.errors import InputError, unknown
 from dicesim.studies.results.answer import Answer
+from dicesim.studies.results.view import CLAIMS
 from dicesim.verbs.shared import FilePath
 from dicesim.views.formats import export, screen
 from dicesim.views.tables import blocks, study_blocks
 from dicesim.views.tables.blocks import Block
 from dicesim.views.tables.table import Table
+from dicesim.views.text.words import joined
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -131,9 +134,9 @@ class Result(Tables):
 
     def save_plot(self, path: FilePath, *, show: str = "table") -> None:
         """Write the plot as a file, in the format that its ending names."""
-        from dicesim.views.plots import canvas
+        from dicesim.views.plots import files
 
-        canvas.save(os.fspath(path), lambda: self.plot(show=show))
+        files.save(os.fspath(path), lambda: self.plot(show=show))
 
     def to_text(self, show: str = "table") -> str:
         """A table as the command line prints it."""
@@ -165,7 +168,9 @@ class Result(Tables):
         return name in self._makers and not is_too_long and not self._table(name).empty
 
     def _blocks(self, name: str, most: int | None = None) -> list[Block]:
-        return blocks.of(self._described(name), self._caption, most)
+        is_own = name in self._answer.table_names and self._answer.has_copies
+        table = self._answer.with_copies_numbered().table(name) if is_own else self._described(name)
+        return blocks.of(table, self._caption, most)
 
 
 class Findings(Result):
@@ -192,9 +197,12 @@ class Findings(Result):
     def _blocks(self, name: str, most: int | None = None) -> list[Block]:
         view, table, most = self._answer.view, self._described(name), most or study_blocks.MOST_ROWS
         table = table.cut_to(table.frame.drop(columns=list(view.tables[name].hidden)))
+        is_joint = any(row.get(CLAIMS, 1) > 1 for row in self._answer.tables[name])
+        joint = "The intervals hold all at once." if is_joint and self._caption.confidence else ""
         if name != "table":
-            return study_blocks.of(table, self._caption, "", most)
-        remark = view.remark if self._caption.confidence else ""
+            (block,) = study_blocks.of(table, self._caption, joint, most)
+            return [dataclasses.replace(block, title=view.tables[name].title or block.title)]
+        remark = joined(view.remark, joint) if self._caption.confidence else ""
         return view.main_blocks(table, self._caption, remark, most)
 
 

@@ -14,6 +14,7 @@ from dicesim.views.tables.blocks import Block
 from dicesim.views.tables.table import Measure, Table
 
 IS_RATE = "is_rate"  # the cell by which a row tells its unit, for a measure that goes by row
+CLAIMS = "claims"  # and by which it tells among how many intervals its own holds at once
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Shape:
     internal: Sequence[str] = ()  # cells that are stored for other code, and are no columns
     hidden: Sequence[str] = ()  # columns that a screen leaves out
     is_paired: bool = False
+    title: str = ""  # Default: its name.
 
     @property
     def main(self) -> str:
@@ -33,7 +35,7 @@ class Shape:
     def table(self, name: str, rows: Rows) -> Table:
         header = [*self.keys, *((*self.measures, "low", "high") if self.main else self.measures)]
         frame = pd.DataFrame(rows or {column: [] for column in header})
-        frame = frame.drop(columns=[*self.internal, IS_RATE], errors="ignore")
+        frame = frame.drop(columns=[*self.internal, IS_RATE, CLAIMS], errors="ignore")
         usually = bool(self.main) and self.measures[self.main].unit.is_rate
         keys, rates = (
             [k for k in self.keys if k in frame],

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from dicesim.bots.players import Player
 from dicesim.bots.roster import plain_bot
@@ -16,7 +16,7 @@ from dicesim.stats.stopping import in_whole_rotations, most_games_for
 from dicesim.studies.kinds import SIMULATE, Kind
 from dicesim.studies.plan.cells import labels_of, rotation_of
 from dicesim.studies.plan.knobs import Knob, knobs_of
-from dicesim.studies.plan.request import Setup
+from dicesim.studies.plan.request import Request, Setup
 from dicesim.studies.results.findings import Finding, Rows, stable
 from dicesim.studies.results.notes import disputed_tables, panel_notes, unfinished_notes
 from dicesim.studies.run import budget
@@ -41,6 +41,8 @@ class Inapplicable(InputError):  # noqa: N818
 class BalanceStudy(Question[Options]):
     """A study gives its `view` and `find`. To check more, it gives `prepare`."""
 
+    takes_crowds: ClassVar[bool] = False  # matchups with more than two players
+
     def __init__(self, options: Options, file: str | None = None) -> None:
         super().__init__(options, file)
         self.game = self.setup.game
@@ -56,6 +58,8 @@ class BalanceStudy(Question[Options]):
             self.layout.requests[0],
             self.answer.notes,
         )
+        if self.request.players > 2 and not self.takes_crowds:
+            raise self.refusal("its matchups are of two players. For more, use --kind simulate")
         self.base = Variant(self.request, self.layout.cells(0), self.layout.answer.points[0].labels)
         self.subjects = self.kind.subjects(self.base.labels[0])
         self.confidence, self.games = self.request.confidence, 0
@@ -90,16 +94,28 @@ class BalanceStudy(Question[Options]):
     def refusal(self, why: str) -> InputError:
         return Inapplicable(f"{self.name} does not apply to {self.game.name}: {why}.")
 
+    def needs_features(self) -> None:
+        if self.kind.is_a_fight:
+            raise self.refusal("nobody makes a decision in a fight")
+        if not self.game.decisions:
+            raise self.refusal("nobody makes a decision")
+        if not self.base.labels[0].features:
+            raise self.refusal("it names no features. Give the Game features and feature_of")
+
     def variant(
         self, changes: Mapping[str, Any] | None = None, kind: Kind | None = None, **options: Any
     ) -> Variant:
-        kind = kind or self.kind
+        request = self.request_with(changes or {}, kind, **options)
         with self.layout.files.in_use():
-            request = kind.request(
-                dataclasses.replace(self.setup.changed(changes or {}), **options)
-            )
-            cells = kind.cells(request)
+            cells = request.kind.cells(request)
         return Variant(request, cells, [labels_of(cell, self.game) for cell in cells])
+
+    def request_with(
+        self, changes: Mapping[str, Any], kind: Kind | None = None, **options: Any
+    ) -> Request:
+        setup = dataclasses.replace(self.setup.changed(changes), **options)
+        with self.layout.files.in_use():
+            return (kind or self.kind).request(setup)
 
     def twin(self, changes: Mapping[str, Any]) -> Variant:
         """A variant with the same entrants."""

@@ -17,7 +17,7 @@ from dicesim.studies.figures.panel_rows import by_member
 from dicesim.studies.figures.rows import Level
 from dicesim.studies.kinds import SIMULATE
 from dicesim.studies.results.findings import columns
-from dicesim.studies.results.view import IS_RATE, Shape
+from dicesim.studies.results.view import CLAIMS, IS_RATE, Shape
 from dicesim.studies.run.balance_study import BalanceStudy
 from dicesim.studies.run.budget import rounded
 from dicesim.studies.run.variants import Variant
@@ -145,32 +145,29 @@ class Duels:
     ) -> dict[str, Any]:
         """All but the bots' names. With a `rival`, each meets that in place of the other.
 
-        The verdict allows for so many `claims`.
+        The interval and the verdict allow for so many `claims`.
         """
         study = self._study
         own = self.play(self.seatings(rival or weaker, stronger, everywhere=is_cooperative), games)
         study.warn_of(own.seatings[0].variant, own.tallies[:1])
         study.disputed &= {"table"}  # No other is shown.
         row: dict[str, Any] = {"games": own.games, "win_rate": own.figure(WIN_RATE).value}
-        levels = (
-            study.confidence,
-            intervals.jointly(study.confidence, claims * (2 if is_cooperative else 1)),
-        )
+        claims *= 2 if is_cooperative else 1
+        level = intervals.jointly(study.confidence, claims)
         if is_cooperative or rival:
             others = weaker if is_cooperative else rival or weaker
             other = self.play(self.seatings(others, weaker, purpose="before"), games)
-            measure = measure_for(other, own, levels[1]) if is_cooperative else WIN_RATE
+            measure = measure_for(other, own, level) if is_cooperative else WIN_RATE
             means = [None if measure == WIN_RATE else s.figure(measure).value for s in (own, other)]
             row |= {"fair_share": other.figure(WIN_RATE).value, "measure": measure}
             row |= {"mean": means[0], "mean_against": means[1], IS_RATE: measure == WIN_RATE}
             order = (own, other) if measure == LENGTH else (other, own)
-            edges = [intervals.independent(*(s.figure(measure, k) for s in order)) for k in levels]
+            edge = intervals.independent(*(showing.figure(measure, level) for showing in order))
         else:
             row["fair_share"] = own.fair_share
-            edges = [own.figure(WIN_RATE, level).shifted(-own.fair_share) for level in levels]
-        shown, sure = edges
-        verdict = BETTER if sure.low > 0 else WORSE if sure.high < 0 else UNCLEAR
-        return row | columns("edge", shown) | {"verdict": verdict}
+            edge = own.figure(WIN_RATE, level).shifted(-own.fair_share)
+        verdict = (UNCLEAR, BETTER, WORSE)[edge.sign]
+        return row | columns("edge", edge) | {"verdict": verdict, CLAIMS: claims}
 
     def unit_of(self, row: dict[str, Any]) -> dict[str, str]:
         """The fact of a finding that gives a row's edge in words."""

@@ -93,7 +93,7 @@ class GameRows:
             found = {"outcome": _named(outcomes, cell.outcomes)}
             found |= dict(zip(cell.measures, amounts, strict=True))
             return pd.DataFrame({**keys, "index": indices, **found})
-        pair = zip(("entrant", "opponent"), cell.names, strict=True) if self._is_paired else ()
+        pair = zip(("entrant", "opponent"), cell.names, strict=False) if self._is_paired else ()
         columns = _game_columns(cell, indices, kept)
         own = dict(zip(self._score_columns(cell.names), kept.score.T, strict=False))
         for name in self._scores:
@@ -102,7 +102,8 @@ class GameRows:
         return pd.DataFrame({**keys, **dict(pair), "index": indices, **columns})
 
     def _score_columns(self, entrants: Sequence[str]) -> list[str]:
-        return [f"score_{name}" for name in ((1, 2) if self._is_paired else numbered(entrants))]
+        names = range(1, len(entrants) + 1) if self._is_paired else numbered(entrants)
+        return [f"score_{name}" for name in names]
 
     def table(self) -> pd.DataFrame:
         if self._file:
@@ -161,6 +162,11 @@ def _game_columns(cell: Cell, indices: Any, kept: Kept) -> dict[str, Any]:
     )
     winners = [" + ".join(names[k] for k in np.flatnonzero(won[row])) or None for row in firsts]
     columns["winner"] = _named(codes, winners)
+    if cell.is_seated:  # Of partners, the first.
+        by_seat = cell.seatings.by_seat(range(indices[0], indices[-1] + 1), won)
+        columns["winner_seat"] = pd.arrays.IntegerArray(
+            by_seat.argmax(axis=1) + 1, ~won.any(axis=1)
+        )
     columns["ending"] = _named(kept.ending, cell.game.endings)
     columns["length"] = kept.length
     return columns

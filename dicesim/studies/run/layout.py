@@ -171,7 +171,7 @@ class Layout:
     def _resolved(self, values: Mapping[str, Any], request: Request) -> dict[str, Any]:
         """The values as the game took them: "Classic" is "classic"."""
         taken = {
-            "players": len(request.entrants),
+            "players": request.players if self.kind.is_paired else len(request.entrants),
             "bots": request.bots_as_typed,
             "repeat": request.repeat,
             "entrants": ",".join(request.entrants),
@@ -213,7 +213,8 @@ def _with_sides(setup: Setup, varied: Mapping[str, str]) -> Setup:
 
 def _check_size(request: Request, grid: Grid) -> None:
     points = math.prod(map(len, grid.values()))
-    cells, rows = (points * count for count in request.kind.size(len(request.entrants)))
+    size = request.kind.size(len(request.entrants), request.players)
+    cells, rows = (points * count for count in size)
     for count, what, limit in ((cells, "cells", MAX_CELLS), (rows, "rows", MAX_ROWS)):
         if count > limit:
             raise InputError(f"the grid has {count:,} {what}, but the limit is {limit:,}.")

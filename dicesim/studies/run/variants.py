@@ -4,7 +4,7 @@ import functools
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,10 @@ from dicesim.engine.kernel.records import Portable, bytes_of
 from dicesim.engine.play.cell import Cell
 from dicesim.engine.play.pairs import Address, PairedTally, gaps_between, measures_of
 from dicesim.engine.play.runner import Played
+from dicesim.engine.play.tally import WHOLE_WIN
+from dicesim.stats import intervals, panels
+from dicesim.stats.intervals import Estimate
+from dicesim.studies.figures.panel_rows import by_member
 from dicesim.studies.figures.rows import Level, Row
 from dicesim.studies.plan.cells import AnyCell, Labels
 from dicesim.studies.plan.request import Request
@@ -124,6 +128,20 @@ class Variants:
             row, k = task.tag
             row[k] = PairedTally(olds[k], *_Twins(*row[k][1:]).plus(twins))
         return found
+
+
+def gain_in_wins(
+    twins: Sequence[PairedTally], places: Mapping[int, int], confidence: float
+) -> Estimate:
+    """After less before, for an entrant who has these places by cell."""
+    sides = [twin.before for twin in twins], [twin.after for twin in twins]
+    games = sum(twins[cell].games for cell in places)
+    before, after = (sum(int(own[k].shares[p]) for k, p in places.items()) for own in sides)
+    squares = sum(twins[cell].gaps["share", place] for cell, place in places.items())
+    difference = (after - before) / WHOLE_WIN / games
+    gain = intervals.paired(difference, squares / WHOLE_WIN**2, games, confidence)
+    votes = (by_member(own, places, lambda t, k: int(t.shares[k]) / WHOLE_WIN) for own in sides)
+    return panels.widened(gain, panels.gaps(*votes), confidence)
 
 
 def added(first: list[list[PairedTally]], more: list[list[PairedTally]]) -> list[list[PairedTally]]:

@@ -42,8 +42,14 @@ _VIEW = View(
     question="is it luck or skill?",
     tables={
         "table": duels.SHAPE,
-        "drama": Shape(["figure"], {"value": Measure(AMOUNT, "", is_by_row=True)}),
-        "chances": Shape((), {"progress": Measure(RATE), "winners_chance": Measure(RATE, "")}),
+        "drama": Shape(
+            ["figure"], {"value": Measure(AMOUNT, "", is_by_row=True)}, title="How tense it is"
+        ),
+        "chances": Shape(
+            (),
+            {"progress": Measure(RATE), "winners_chance": Measure(RATE, "")},
+            title="The winner's chance, as a game goes on",
+        ),
     },
     sentences={
         "first.better": "Skill counts on {better} of {rungs} rungs. The first is " + _EDGE,

@@ -1,5 +1,6 @@
 """How the answer of `tune` is read, by people and by the gate."""
 
+import dataclasses
 import math
 
 from dicesim.stats.verdicts import FAIL, PASS, UNDECIDED, Judged, judge_target
@@ -40,8 +41,8 @@ VIEW = View(
     question="what is the smallest change that meets the target?",
     tables={
         "table": _OF_TARGETS,
-        "targets": _OF_TARGETS,
-        "tried": Shape(["edit"], {"excess": Measure(AMOUNT)}),
+        "targets": dataclasses.replace(_OF_TARGETS, title="Every figure of those edits"),
+        "tried": Shape(["edit"], {"excess": Measure(AMOUNT)}, title="Every edit that was tried"),
         "gains": GAINS,
     },
     sentences={

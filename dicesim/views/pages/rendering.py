@@ -3,7 +3,6 @@
 import base64
 import functools
 import hashlib
-import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,23 +15,38 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_DOTS_PER_INCH = 130
+_DOTS_PER_INCH, _DOTS_ON_A_PHONE = 130, 190
 
 
 class Picture(NamedTuple):
     source: str  # a data URL
+    narrow: str  # the same for a phone, without the title and the footnote
     title: str
+    footnote: str
     width: int  # in CSS pixels
 
 
-def picture_of(draw: Callable[[], "Axes"]) -> Picture:
-    from dicesim.views.plots import canvas  # matplotlib is slow to import
+def pictures_of(*draws: Callable[[], "Axes"]) -> list[Picture]:
+    """On the same scales."""
+    from dicesim.views.plots import canvas, files  # matplotlib is slow to import
 
-    image = io.BytesIO()
-    title = canvas.write(image, "png", draw, _DOTS_PER_INCH)
-    width = int.from_bytes(image.getvalue()[16:20]) * 96 // _DOTS_PER_INCH
-    source = f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
-    return Picture(source, " ".join(title.split()), width)
+    wide = files.drawn_alike(draws, _DOTS_PER_INCH)
+    with canvas.for_a_phone():
+        narrow = files.drawn_alike(draws, _DOTS_ON_A_PHONE)
+    return [
+        Picture(
+            _as_url(png),
+            _as_url(small.png),
+            title,
+            footnote,
+            int.from_bytes(png[16:20]) * 96 // _DOTS_PER_INCH,
+        )
+        for (png, title, footnote), small in zip(wide, narrow, strict=True)
+    ]
+
+
+def _as_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 def render(name: str, **facts: Any) -> str:

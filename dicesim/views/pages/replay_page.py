@@ -17,6 +17,7 @@ def page_of(
     frames: Sequence[Frame],
     score_name: str,
     notes: Sequence[str],
+    result: str,
 ) -> str:
     """A step is a frame or, in a game that has none, a line of the log."""
     kept = [event["event"] not in (scene.replaces if scene else ()) for event in events]
@@ -43,4 +44,6 @@ def page_of(
         "scene": scene and {**scene._asdict(), "shapes": [s._asdict() for s in scene.shapes]},
         "score": score_name,
     }
-    return render("replay", title=heading[0], remarks=[*heading[1:], *notes], game=game)
+    return render(
+        "replay", title=heading[0], remarks=[*heading[1:], *notes], game=game, result=result
+    )

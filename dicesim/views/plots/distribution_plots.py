@@ -61,9 +61,9 @@ def scores(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
             "marker": canvas.MARKERS[k % len(canvas.MARKERS)],
             "markersize": 3,
         }
-        ax.plot(middles, shares, label=f"{canvas.label(name)} (mean {mean:.1f})", **style)
+        ax.plot(middles, shares, label=f"{name[:16]} (mean {mean:.1f})", **style)
         ax.fill_between(middles, low, high, color=color, alpha=0.25, linewidth=0)
-    ax.legend(**canvas.BESIDE)
+    canvas.legend_beside(ax, ax.lines, [str(line.get_label()) for line in ax.lines])
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.set_ylim(bottom=0)
     ax.set_xlabel(_in_steps("Score", width))

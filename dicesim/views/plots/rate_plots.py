@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import PercentFormatter
 
 from dicesim.engine.game.names import numbered
@@ -27,7 +28,7 @@ def win_rates(ax: Axes | None, table: pd.DataFrame, fair: float | None, caption:
         cut = f"The best {half} and the worst {half} of {len(table):,}."
         table = pd.concat([ranked.head(half), ranked.tail(half)])
     ax = canvas.axes_or_new(ax, 7.5, 1.9 + 0.4 * len(table))
-    names = [canvas.label(name) for name in table["entrant"]]
+    names = [canvas.label(name, 40) for name in table["entrant"]]
     pairs = list(zip(names, table["bot"], strict=True))
     if table["bot"].nunique() > 1 and not all(name.startswith(bot) for name, bot in pairs):
         names = [f"{name}, {canvas.label(bot)}" for name, bot in pairs]
@@ -89,26 +90,23 @@ def heat_map(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
         table[c].to_numpy().reshape(size, size) for c in ("win_rate", "low", "high")
     )
     margins = np.maximum(rates - low, high - rates)
-    reach = max(_NARROWEST_SCALE, float(np.abs(rates - 0.5).max()))
-    image = ax.imshow(
-        rates, cmap=canvas.DIVERGING, vmin=0.5 - reach, vmax=0.5 + reach, aspect="auto"
-    )
+    fair = 1 / caption.players
+    reach = max(_NARROWEST_SCALE, float(np.abs(rates - fair).max()))
+    colours = TwoSlopeNorm(fair, max(0, fair - reach), fair + reach)
+    image = ax.imshow(rates, cmap=canvas.DIVERGING, norm=colours, aspect="auto")
     remark = f"Every {caption.interval} is within ±{100 * margins.max():.2g} points."
     if size <= _MOST_ANNOTATED:
         remark = f"±: the {caption.interval}, in points."
         places = 1 if margins.min() >= 0.0005 else 2
         for (row, column), rate in np.ndenumerate(rates):
-            ink = "white" if abs(rate - 0.5) > 0.6 * reach else "black"
             text = f"{rate:.{places}%}\n±{100 * margins[row, column]:.{places}f}"
-            ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=9)
-    slant = {"rotation": 35, "ha": "right"} if max(map(len, names)) > 9 or size > 8 else {}
-    ax.set_xticks(range(size), names, **slant)  # type: ignore[arg-type]
+            canvas.write_in_cell(ax, row, column, text)
+    ax.set_xticks(range(size), names)
     ax.set_yticks(range(size), names)
-    ax.set_xlabel("Opponent")
+    ax.set_xlabel("Opponent" if caption.players == 2 else "Opponent, in every other seat")
     ax.set_ylabel("Entrant")
-    scale = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1))
-    scale.set_label("The entrant's win rate (the line is fair)")
-    scale.ax.axhline(0.5, color="black", linewidth=1)
+    name = "The entrant's win rate (the line is fair)"
+    canvas.colour_bar(ax, image, name, fair, format=PercentFormatter(1, decimals=0))
     return canvas.finish(ax, caption, remark)
 
 
@@ -117,7 +115,7 @@ def differences(ax: Axes | None, show: str, tables: TableNamed, caption: Caption
     if whole.frame.empty:
         raise InputError(f"{caption.title} has no {show} to draw.")
     table, scale = (whole.frame[list(whole.rates)], 100) if any(whole.rates) else (whole.frame, 1)
-    if "opponent" in table:  # Each pair once, and no mirrors.
+    if "opponent" in table and caption.players == 2:  # Each pair once, and no mirrors.
         place = {entrant: k for k, entrant in enumerate(table["entrant"].unique())}
         table = table[table["entrant"].map(place) < table["opponent"].map(place)]
     remark = ""

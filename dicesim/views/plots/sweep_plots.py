@@ -1,5 +1,6 @@
 """Draws a sweep: curves with bands for one key, and a heat map for a grid."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,22 +11,27 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dicesim.engine.game.names import numbered
 from dicesim.errors import InputError
-from dicesim.views.plots import canvas
+from dicesim.views.plots import canvas, rate_plots
+from dicesim.views.plots.dot_plots import dots, named_rows
+from dicesim.views.tables.sides import has_many_line_ups, pooled_sides
 from dicesim.views.tables.table import Table, TableNamed, label_of
 from dicesim.views.text.caption import Caption
 from dicesim.views.text.number_format import figure, places_for
-from dicesim.views.text.settings import as_typed
+from dicesim.views.text.settings import as_typed, setting
 from dicesim.views.text.words import joined
 
 _MOST_ANNOTATED = 100
 _MOST_TICKS = 25
 _MOST_MARKED = 30
+_MOST_ACROSS, _MOST_DOWN = 4, 60  # values that are names
 
 
 def sweep(
     ax: Axes | None, show: str, tables: TableNamed, caption: Caption, subjects: str = "table"
 ) -> Axes:
     """`subjects` is the table that is drawn for the main one."""
+    if len(caption.keys) > 1 and show == "seats":
+        return _seats_of_a_grid(ax, tables, caption)
     if len(caption.keys) > 1:
         if show not in ("table", "overall", "summary"):
             raise InputError(f"a grid's plot shows its spread. To draw {show}, vary one key.")
@@ -37,12 +43,29 @@ def sweep(
         rates = [n for n in table.estimated if table.unit_of(n).is_rate and table.frame[n].any()]
         lines = _long(table, rates or list(table.estimated))
         return _curves(ax, lines, "Rate" if rates else "Mean", None, caption, percent=bool(rates))
+    if has_many_line_ups(table):
+        shares = tables("summary").frame.get("fair_share", pd.Series())
+        share = shares.iloc[0] if shares.nunique() == 1 else None
+        caption = dataclasses.replace(caption, question="who wins most, over all its line-ups?")
+        return rate_plots.win_rates(ax, pooled_sides(table).frame.assign(bot=""), share, caption)
     label = label_of(table.main).capitalize()
     if table.name == "overall":
         label += ", against all the others"
     fair = tables("summary").frame.get("fair_share") if table.main == "win_rate" else None
     lines = table.frame.assign(line=_line_names(table), value=table.frame[table.main])
     return _curves(ax, lines, label, fair, caption, percent=table.unit_of(table.main).is_rate)
+
+
+def _seats_of_a_grid(ax: Axes | None, tables: TableNamed, caption: Caption) -> Axes:
+    seats, summary = tables("seats").frame, tables("summary")
+    if len(summary.frame) > _MOST_TICKS:
+        return _grid(ax, _long(summary, ["first_seat_edge"]), "The first seat's edge", caption)
+    keys = seats[list(caption.keys)].to_dict("records")
+    points = [", ".join(setting(key, own[key]) for key in caption.keys) for own in keys]
+    lines = seats.assign(point=points, line="seat " + seats["seat"].astype(str))
+    fair = lines.groupby("point", sort=False)["win_rate"].mean()
+    caption = dataclasses.replace(caption, keys=("point",), question="does the seat matter?")
+    return _in_rows(ax, lines.assign(value=lines["win_rate"]), "Win rate", fair, caption, True)
 
 
 def _grid_of(ax: Axes | None, main: Table, summary: Table, caption: Caption) -> Axes:
@@ -84,6 +107,43 @@ def _line_names(table: Table) -> list[str]:
     return [name for _, point in points for name in numbered(point.tolist())]
 
 
+def _lines_shown(table: pd.DataFrame) -> tuple[list[str], str]:
+    """And what to say of those that are not."""
+    moves = table.groupby("line", sort=False)["value"].agg(np.ptp)
+    shown = [line for line in moves.index if line in moves.nlargest(len(canvas.PALETTE)).index]
+    is_cut = len(shown) < len(moves)
+    return shown, f"The {len(shown)} of {len(moves):,} that move most." if is_cut else ""
+
+
+def _in_rows(
+    ax: Axes | None,
+    table: pd.DataFrame,
+    label: str,
+    fair: "pd.Series[float] | None",
+    caption: Caption,
+    is_rate: bool,
+) -> Axes:
+    """For values that are names, which have more room down the side."""
+    (key,), (shown, remark), handles = caption.keys, _lines_shown(table), []
+    every = table[key].unique().tolist()
+    rows = {value: row for row, value in enumerate(every[:_MOST_DOWN])}
+    ax = named_rows(ax, list(map(as_typed, rows)), max(0.3, 0.11 * len(shown)))
+    for number, line in enumerate(shown):
+        own = table[(table["line"] == line) & table[key].isin(list(rows))]
+        places = own[key].map(rows) + 0.7 * ((number + 0.5) / len(shown) - 0.5)
+        handles.append(dots(ax, own["value"], own["low"], own["high"], places, number))
+    if fair is not None:
+        middles = np.arange(len(rows))
+        ax.vlines(fair.iloc[: len(rows)], middles - 0.5, middles + 0.5, **canvas.FAIR_LINE)
+    if is_rate:
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlabel=label, ylabel=canvas.literal(key))
+    canvas.legend_beside(ax, handles, shown)
+    cut = f"The first {len(rows)} of {len(every):,} values." if len(rows) < len(every) else ""
+    dashed = "" if fair is None else "Dashed: the fair share."
+    return canvas.finish(ax, caption, joined(cut, remark, caption.whiskers(), dashed))
+
+
 def _curves(
     ax: Axes | None,
     table: pd.DataFrame,
@@ -93,17 +153,14 @@ def _curves(
     *,
     percent: bool,
 ) -> Axes:
-    ax = canvas.axes_or_new(ax, 9, 5.2)
     (key,) = caption.keys
     values = table[key].unique().tolist()
     is_scale = all(type(value) in (int, float) for value in values)
+    if not is_scale and len(values) > _MOST_ACROSS:
+        return _in_rows(ax, table, label, fair, caption, percent)
+    ax = canvas.axes_or_new(ax, 9, 5.2)
     places = dict(zip(values, values if is_scale else range(len(values)), strict=True))
-    moves = table.groupby("line", sort=False)["value"].agg(np.ptp)
-    shown = [line for line in moves.index if line in moves.nlargest(len(canvas.PALETTE)).index]
-    remark = (
-        f"The {len(shown)} of {len(moves):,} that move most." if len(shown) < len(moves) else ""
-    )
-    handles = []
+    (shown, remark), handles = _lines_shown(table), []
     for number, (line, colour) in enumerate(zip(shown, canvas.PALETTE, strict=False)):
         rows = table[table["line"] == line].assign(x=table[key].map(places)).sort_values("x")
         style: dict[str, Any] = {"color": colour, "marker": canvas.MARKERS[number], "markersize": 5}
@@ -163,14 +220,12 @@ def _grid(
     if values.size <= _MOST_ANNOTATED and len(columns) <= 12:
         places = min(2, places_for((high - low).ravel(), percent=percent) or 2)
         for (row, column), value in np.ndenumerate(values):
-            ink = "white" if abs(value) > 0.6 * reach else "black"
             text = figure(value, places, percent=percent, signed=least < 0)
-            ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=9)
+            canvas.write_in_cell(ax, row, column, text)
     for set_ticks, names in ((ax.set_xticks, columns), (ax.set_yticks, rows)):
         step = 1 + len(names) // _MOST_TICKS
         set_ticks(range(0, len(names), step), [canvas.label(name) for name in names[::step]])
     ax.set_xlabel(canvas.literal(across))
     ax.set_ylabel(canvas.literal(", ".join(down)))
-    scale = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1) if percent else None)
-    scale.set_label(label)
+    canvas.colour_bar(ax, image, label, None, format=PercentFormatter(1) if percent else None)
     return canvas.finish(ax, caption, remark if caption.confidence else "")

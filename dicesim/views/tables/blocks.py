@@ -8,7 +8,7 @@ import pandas as pd
 
 from dicesim.views.tables.table import Table, label_of
 from dicesim.views.text.caption import Caption
-from dicesim.views.text.number_format import figure, places_for, span
+from dicesim.views.text.number_format import figure, places_for, span, with_margin
 from dicesim.views.text.settings import as_typed
 from dicesim.views.text.words import joined
 
@@ -124,7 +124,7 @@ def _without_noise(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _rate_first(frame: pd.DataFrame) -> pd.DataFrame:
     """So that it shows on a phone."""
-    later = [name for name in _COUNTS if name in frame and "wins" in frame]
+    later = [name for name in _COUNTS if name in frame]
     return frame[[*(name for name in frame if name not in later), *later]]
 
 
@@ -202,7 +202,7 @@ def _summaries(table: Table, caption: Caption) -> list[Block]:
         widest = arms.max(axis=1)
         places = places_for(2 * widest, percent=percent)
         cells = [
-            f"{figure(value, places, **style)} ±{figure(arm, places, percent=percent)}"
+            with_margin(figure(value, places, **style), arm, places, percent=percent)
             if caption.confidence
             else figure(value, 3, **style)
             for value, arm in zip(values, widest, strict=True)
@@ -214,7 +214,7 @@ def _summaries(table: Table, caption: Caption) -> list[Block]:
         figures.append((label, cells, False))
     keys = [_key_column(frame, key) for key in caption.keys]
     remark = joined(
-        f"±: the {caption.interval}." if caption.confidence else "",
+        f"±: the {caption.interval}, for a rate in points." if caption.confidence else "",
         "Figures that are always 0 are left out.",
         f"The first seat's edge {_TIED}." if caption.seats_are_tied else "",
     )

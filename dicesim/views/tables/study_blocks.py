@@ -9,7 +9,7 @@ import pandas as pd
 from dicesim.views.tables.blocks import Block, Column, of_columns
 from dicesim.views.tables.table import Measure, Table, label_of
 from dicesim.views.text.caption import Caption
-from dicesim.views.text.number_format import figure, places_for, span
+from dicesim.views.text.number_format import figure, places_for, span, with_margin
 from dicesim.views.text.settings import as_typed
 from dicesim.views.text.words import joined
 
@@ -87,8 +87,8 @@ def _figures(table: Table, name: str, caption: Caption) -> list[Column]:
             shown = figure(value, places, **unit.style)
             interval = span(low, high, places, **unit.style)
             if name != table.main:
-                arm = figure(max(value - low, high - value), places, percent=unit.is_rate)
-                shown += f" ±{arm.rstrip('%')}"
+                margin = max(value - low, high - value)
+                shown = with_margin(shown, margin, places, percent=unit.is_rate)
         values.append(shown)
         spans.append(interval)
     columns = [(label_of(name), values, False)]

@@ -27,6 +27,7 @@ class Caption:
     keys: tuple[str, ...]  # those that a sweep varies
     seats_are_tied: bool  # to entrants or bots that differ, so that a seat's rate is theirs too
     caveat: str = ""  # on the game's own figures
+    players: int = 2  # of matchups
 
     @property
     def interval(self) -> str:
@@ -61,21 +62,25 @@ def caption_for(
     placeholders: Sequence[str] = (),
     each: str = "",  # what else the games are played for each of
 ) -> Caption:
-    rules = ", ".join(map(_shortened, changes))
     return Caption(
         title=title,
         question=_question(request, words, f"{sides[0]} attacks {sides[-1]}"),
         method=("Exact odds." if request.get("exact") else _method(request, words, each))
         + _exchanges(request)
         + _TRAINING.get(request.get("training", ""), ""),
-        changes=rules and f"Rules: {rules}.",
+        changes=changes_in_words(changes),
         confidence=None if request.get("exact") else request["confidence"],
         length_unit=length_unit,
         keys=tuple(request.get("vary", ())),
         seats_are_tied=request.get("seating") == "fixed"
         and len(set(zip(request["entrants"], request["bots"], strict=False))) > 1,
         caveat=caveat_on(placeholders),
+        players=request.get("players", 2),
     )
+
+
+def changes_in_words(changes: Sequence[str]) -> str:
+    return f"Rules: {', '.join(map(_shortened, changes))}." if changes else ""
 
 
 def caveat_on(placeholders: Sequence[str]) -> str:
@@ -110,6 +115,9 @@ def _method(request: Mapping[str, Any], words: KindWords, also: str) -> str:
     if each := " and ".join(filter(None, [words.each, "point" if vary else "", also])):
         count += f" for each {each}"
     parts = [count]
+    if request["kind"] == "matchups" and ("players" in request or "players" in vary):
+        copies = "copies" if "players" in vary else f"{request['players'] - 1} copies"
+        parts.append(f"each entrant alone among {copies} of its opponent")
     if "change" in request:
         parts.append("before and after on the same dice")
     if bots and "bots" not in vary:

@@ -27,7 +27,7 @@ def figure(value: float, places: int, *, percent: bool, signed: bool = False) ->
     '53.5%'
     """
     if not math.isfinite(value):
-        return "?"
+        return "unknown"
     return format(value, f"{'+' if signed else ''}z,.{places}{'%' if percent else 'f'}")
 
 
@@ -37,4 +37,13 @@ def span(low: float, high: float, places: int, *, percent: bool, signed: bool = 
     >>> span(0.52, 0.55, 0, percent=True)
     '52% to 55%'
     """
-    return " to ".join(figure(end, places, percent=percent, signed=signed) for end in (low, high))
+    least, most = (figure(end, places, percent=percent, signed=signed) for end in (low, high))
+    if math.isfinite(low) == math.isfinite(high):
+        return f"{least} to {most}" if math.isfinite(low) else "too few games"
+    return f"at least {least}" if math.isfinite(low) else f"at most {most}"
+
+
+def with_margin(value: str, margin: float, places: int, *, percent: bool) -> str:
+    """Such as "53.5% ±1.2". A margin that too few games leave open is left out."""
+    arm = figure(margin, places, percent=percent).rstrip("%")
+    return f"{value} ±{arm}" if math.isfinite(margin) else value

@@ -20,6 +20,8 @@ class _Wording(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Estimate):
             return in_words(value, format_spec.removeprefix("+"), signed=format_spec[:1] == "+")
+        if format_spec == "points":
+            return f"{100 * value:z.1f} points"
         way, _, more = format_spec.partition(".")
         if way == "listed":
             return listed(more.format(*item) if more else item for item in value)

@@ -1,5 +1,6 @@
 """The parts of a sentence: an estimate, a list of names, a count."""
 
+import math
 from collections.abc import Iterable
 
 from dicesim.stats.intervals import Estimate
@@ -15,6 +16,8 @@ def in_words(estimate: Estimate, unit: str = "%", *, signed: bool = False) -> st
     places = min(3, places_for([high - low], percent=False) or 2)
     main = figure(value, places, percent=False, signed=signed)
     main += unit if unit in ("%", "") else f" {unit}"
+    if math.isinf(high - low) and value in (low, high):
+        return f"{main} or {'more' if value == low else 'less'}"
     interval = span(low, high, places, percent=False, signed=signed)
     return f"{main} ({interval})" if high > low else main
 

@@ -6,7 +6,7 @@ import pytest
 import dicesim
 from dicesim import kit
 from dicesim.stats import intervals, nash
-from dicesim.studies.impact import SELDOM, is_dead
+from dicesim.studies.impact.reading import SELDOM, is_dead
 from dicesim.studies.results.claims import Balance
 from dicesim.views.text.words import in_words
 from tests.margins import assert_seldom

@@ -6,7 +6,7 @@ import pytest
 
 import dicesim
 from dicesim.engine.play.bans import TALLIED
-from dicesim.studies.impact import Impact
+from dicesim.studies.impact.banning import Impact
 from dicesim.verbs.balancing import ImpactOptions
 from tests.requests import cells_of, request_for
 from tests.studies.balance.duel import GAME, share

@@ -162,6 +162,9 @@ function go(step) {
   const line = log[Math.min(from, log.length - 1)];
   part("log").scrollTop = line.offsetTop - part("log").clientHeight / 3;
   part("step").value = now;
+  part("result").hidden = now < steps.length - 1;
+  part("line").hidden = !part("result").hidden;
+  part("line").textContent = log.slice(from, told).map((each) => each.textContent).join(" \u00b7 ");
   part("when").textContent = turnOf(now) ? `${game.unit} ${turnOf(now)} of ${lines.at(-1)[0]}` : "The start";
   for (const id of ["first", "earlier", "back"]) part(id).disabled = now === 0;
   for (const id of ["next", "later", "last"]) part(id).disabled = now === steps.length - 1;

@@ -13,6 +13,8 @@ function sortBy(heading) {
   });
   const compare = isText ? new Intl.Collator("en", { numeric: true }).compare : (a, b) => a - b;
   keyed.sort((a, b) => a.isBlank - b.isBlank || (isRising ? 1 : -1) * compare(a.key, b.key));
+  const printed = keyed.filter(({ row }) => !row.classList.contains("unprinted")).length;
+  keyed.forEach(({ row }, place) => row.classList.toggle("unprinted", place >= printed));
   body.append(...keyed.map(({ row }) => row));
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", isRising ? "ascending" : "descending");
@@ -20,17 +22,4 @@ function sortBy(heading) {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("th button")) sortBy(target.parentElement);
-  if (target.matches("figure img")) target.parentElement.classList.toggle("large");
-});
-
-// Paper has no clicks, so what is folded opens for printing, apart from very long tables.
-const MOST_PRINTED_ROWS = 80;
-let opened = [];
-addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details:not([open])")];
-  opened = folded.filter((each) => each.querySelectorAll("tr").length <= MOST_PRINTED_ROWS);
-  for (const each of opened) each.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const each of opened) each.open = false;
 });

@@ -1,18 +1,19 @@
-"""What will people pick?"""
+"""The Nash mix, the tiers and the cycles of the matchups."""
 
 import dataclasses
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from dicesim.engine.game.outcome import WON
 from dicesim.stats import intervals, nash
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures import game_tables
 from dicesim.studies.figures.rows import Level
 from dicesim.studies.kinds import MATCHUPS
+from dicesim.studies.metagame import mixes
 from dicesim.studies.plan.request import Setup
 from dicesim.studies.results.findings import Finding, Rows, columns, estimate_in
 from dicesim.studies.results.view import Shape, View
@@ -21,7 +22,7 @@ from dicesim.studies.run.budget import Work
 from dicesim.verbs.balancing import MetagameOptions
 from dicesim.views.tables.table import RATE, Measure
 
-_FEWEST_GAMES, _RESAMPLES = 400, 1_000
+_FEWEST_GAMES = 400
 _SHARE_OF_THE_ALLOWANCE = 1 / 3
 _PICKED = 0.005  # a smaller share of the mix counts as none
 _MOST_CYCLES = 1_000
@@ -42,7 +43,11 @@ _VIEW = View(
                 "against_the_mix": Measure(RATE),
             },
         ),
-        "dominated": Shape(("entrant", "by"), {"least_gap": Measure(RATE)}),
+        "dominated": Shape(
+            ("entrant", "by"),
+            {"least_gap": Measure(RATE)},
+            title="Entrants that another always outdoes",
+        ),
         "cycles": Shape(("first", "second", "third"), {"least_edge": Measure(RATE)}),
         "matchups": Shape(("entrant", "opponent"), {"win_rate": Measure(RATE, "")}),
     },
@@ -56,6 +61,8 @@ _VIEW = View(
         "tiers": "The tiers, best first: {subject:groups}.",
         "dominated": "Dominated, so that another does better against every opponent: "
         "{subject:listed.{{0}} (by {{1}})}.",
+        "alone": "As the only one of its kind, {subject[0]} does best among {copies} copies of "
+        "{subject[1]}: it wins {size:%}, where {fair:.0%} would be fair.",
         "cycle.one": _CYCLE,
         "cycle": _CYCLE + " There are {cycles:,} such cycles.",
     },
@@ -67,9 +74,10 @@ _VIEW = View(
 
 class Metagame(BalanceStudy[MetagameOptions]):
     name, view = "metagame", _VIEW
+    takes_crowds = True
 
     def adjusted(self, setup: Setup) -> Setup:
-        if self.game.play is None or not MATCHUPS.applies_to(self.game):
+        if self.game.play is None or not MATCHUPS.applies_to(self.game, MATCHUPS.players_in(setup)):
             raise self.refusal("it has no games between two seats that could pick differently")
         return dataclasses.replace(setup, kind=MATCHUPS.name)
 
@@ -77,37 +85,32 @@ class Metagame(BalanceStudy[MetagameOptions]):
         self._names = list(
             dict.fromkeys(name for each in self.base.labels for name in each.entrants)
         )
+        self._tables = len(self.base.cells) + len(mixes.mixed_tables(self.request))
 
     def find(self) -> Found:
         cost = self.cost_of(self.request.bots) / _SHARE_OF_THE_ALLOWANCE
-        games = self.settle([Work(self.base.cells, len(self.base.cells), cost)], _FEWEST_GAMES)
+        games = self.settle([Work(self.base.cells, self._tables, cost)], _FEWEST_GAMES)
         ((_, tallies),) = self.variants.tallies([self.base], games)
         self.warn_of(self.base, tallies)
         if game_tables.fair_share(tallies) == 1:
             raise self.refusal("all win or lose together")
         names, level = self._names, Level(self.confidence)
-        wins = np.zeros((len(names), len(names)))
-        for labels, tally in zip(self.base.labels, tallies, strict=True):
-            first, second = map(names.index, labels.entrants)
-            if first != second:
-                wins[first, second], wins[second, first] = tally.standings[WON]
-        edges = (wins - wins.T) / (2 * games)
         pairs = self.base.rows("table", tallies, level)
         # Where a panel disagrees, its games tell only as much as fewer would.
         worth = max(1, round(games / max(row.main[1].widening for row in pairs) ** 2))
-        wins, games = wins * (worth / games), worth
-        samples = nash.resampled(wins, wins.T, games, _RESAMPLES, self.request.seed)
-        (shares,), mixes = nash.mixes_of(edges[None]), nash.mixes_of(samples)
-        low, high = nash.bounds_of(wins, games, self.confidence)
+        mix = (mixes.of_crowds if self.request.players > 2 else mixes.of_pairs)(
+            self, tallies, worth
+        )
+        edges, samples, shares, (low, high), *_ = mix
         low, high = np.minimum(low, shares), np.maximum(high, shares)  # but for the solver's noise
         overall = self.base.rows("overall", tallies, level)
         tiers = self._tiers(edges.sum(axis=1), samples.sum(axis=2))
         rows: Rows = [
             {"entrant": name, "tier": tiers[k]}
             | columns("share", Estimate(shares[k], low[k], high[k]))
-            | {"in_the_mix": (mixes[:, k] > _PICKED).mean()}
+            | {"in_the_mix": (mix.resampled[:, k] > _PICKED).mean()}
             | columns("win_rate", overall[k].main[1].estimate, "win_rate_")
-            | {"against_the_mix": 0.5 + edges[k] @ shares}
+            | {"against_the_mix": mix.against[k]}
             for k, name in enumerate(names)
         ]
         errors = samples.std(axis=0)
@@ -117,7 +120,18 @@ class Metagame(BalanceStudy[MetagameOptions]):
             "cycles": self._cycles(edges, errors),
             "matchups": [row.keys | columns("win_rate", row.main[1].estimate) for row in pairs],
         }
-        return found, _findings(found)
+        return found, [*_findings(found), *self._of_the_loner(tallies, mix.edges)]
+
+    def _of_the_loner(self, tallies: Sequence[Any], edges: nash.Matrix) -> list[Finding]:
+        """Its interval allows for its being picked as the largest."""
+        level = Level(intervals.jointly(self.confidence, edges.size - len(edges)))
+        best, fair = (
+            self.base.rows("table", tallies, level)[edges.argmax()],
+            1 / self.request.players,
+        )
+        rate, facts = best.main[1].estimate, {"copies": self.request.players - 1, "fair": fair}
+        is_told = self.request.players > 2 and rate.low > fair
+        return [Finding("alone", list(best.keys.values()), rate, facts=facts)] if is_told else []
 
     def _z(self, claims: int) -> float:
         return intervals.z_score(intervals.jointly(self.confidence, max(1, claims)))
@@ -142,6 +156,7 @@ class Metagame(BalanceStudy[MetagameOptions]):
 
     def _cycles(self, edges: nash.Matrix, errors: nash.Matrix) -> Rows:
         names, beats = self._names, edges > self._z(math.comb(len(edges), 2)) * errors
+        beats &= ~beats.T  # In a crowd, each of two may do well among the other.
         cycles = [
             {
                 "first": names[a],

@@ -15,10 +15,9 @@ from dicesim.engine.play.kept_games import Kept
 from dicesim.engine.play.pairs import PairedTally
 from dicesim.engine.play.tally import WHOLE_WIN, Tally
 from dicesim.errors import InputError
-from dicesim.stats import intervals, panels
+from dicesim.stats import intervals
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures.game_tables import fair_share
-from dicesim.studies.figures.panel_rows import by_member
 from dicesim.studies.kinds import SIMULATE
 from dicesim.studies.plan.cells import labels_of, table_of
 from dicesim.studies.plan.command_line import replay_command
@@ -28,7 +27,7 @@ from dicesim.studies.results.findings import Rows
 from dicesim.studies.run.balance_study import BalanceStudy
 from dicesim.studies.run.budget import rounded
 from dicesim.studies.run.duels import LENGTH, SCORE, WIN_RATE, Seating, Showing
-from dicesim.studies.run.variants import Variant
+from dicesim.studies.run.variants import Variant, gain_in_wins
 
 _NEIGHBOURS = 4  # on each side in the list. Of many entrants, each meets only those.
 _GAMES_TO_SEE_THE_SIDES = 400
@@ -193,13 +192,4 @@ class Arena:
             figures = [self._figure(tallies, level) for tallies in sides]
             return intervals.independent(*figures[:: -1 if self.measure == LENGTH else 1])
         places = dict(enumerate(self.place_of(side, table) for table in side.tables))
-        games = sum(twin.games for twin in twins)
-        before, after = (sum(_wins(own[k], p) for k, p in places.items()) for own in sides)
-        squares = sum(twins[k].gaps["share", place] for k, place in places.items())
-        gain = intervals.paired((after - before) / games, squares / WHOLE_WIN**2, games, level)
-        votes = panels.gaps(*(by_member(own, places, _wins) for own in sides))
-        return panels.widened(gain, votes, level)
-
-
-def _wins(tally: Tally, place: int) -> float:
-    return int(tally.shares[place]) / WHOLE_WIN
+        return gain_in_wins(twins, places, level)

@@ -1,4 +1,4 @@
-"""Which card, face, ability or unit is too strong, or dead?
+"""Bans each feature in turn.
 
 Restricted play (Jaffe and others, 2012): what a side loses when it alone may not use it.
 """
@@ -15,56 +15,22 @@ from dicesim.stats import intervals, panels
 from dicesim.stats.intervals import Estimate
 from dicesim.studies.figures import game_tables
 from dicesim.studies.figures.panel_rows import by_member
+from dicesim.studies.impact import reading
+from dicesim.studies.impact.reading import DEAD, HELPS, HURTS, NEVER_OFFERED, NO_MOVE, UNCLEAR
 from dicesim.studies.plan import option_values
 from dicesim.studies.plan.cells import Labels
 from dicesim.studies.plan.knobs import picked
 from dicesim.studies.plan.request import Setup
-from dicesim.studies.results.findings import Finding, Rows, columns, estimate_in
-from dicesim.studies.results.view import Shape, View
+from dicesim.studies.results.findings import Rows, columns
+from dicesim.studies.results.view import CLAIMS
 from dicesim.studies.run.balance_study import BalanceStudy, Found
 from dicesim.studies.run.budget import Work, rounded
-from dicesim.studies.run.variants import Variant, added
+from dicesim.studies.run.variants import Variant, added, gain_in_wins
 from dicesim.verbs.balancing import ImpactOptions
-from dicesim.views.tables.table import AMOUNT, EDGE, Measure
 
 _FEWEST_GAMES = 200
 _PROBE = 10  # First a tenth of the games are played, to find what is never a move.
-SELDOM = 0.005  # free uses in a game, under which a feature that is on offer is dead
 _REMEASURED = 3
-HELPS, HURTS, DEAD, UNCLEAR = "helps", "hurts", "dead", "no clear effect"
-NO_MOVE, NEVER_OFFERED = "not a move", "never on offer"
-
-
-_LOSS = "Without {subject[1]}, {subject[0]} loses {size:points}"
-_VIEW = View(
-    question="what is too strong, and what is dead?",
-    tables={
-        "table": Shape(
-            ("entrant", "feature"),
-            {
-                "loss": Measure(EDGE, ""),
-                "uses": Measure(AMOUNT, "uses_"),
-                "yields": Measure(AMOUNT),
-            },
-            hidden=["games"],
-        )
-    },
-    sentences={
-        "loss": _LOSS + ". It is used {uses:.2f} times a game.",
-        "loss.most": _LOSS + ", the most of all. It is used {uses:.2f} times a game.",
-        "no loss": "No ban clearly costs its side anything.",
-        f"features.{HURTS}": "These bots do better without {subject:listed}: "
-        "a trap, or they misplay it.",
-        f"features.{DEAD}": "Dead, on offer but hardly ever chosen: {subject:listed}.",
-        f"features.{NEVER_OFFERED}": "Never on offer: {subject:listed}.",
-        f"features.{NO_MOVE}": "Counted but not banned, since no seat is free to choose them: "
-        "{subject:listed}.",
-    },
-    plot="study_plots:impact",
-    each="ban",
-    remark="Loss: the win rate that the entrant loses when it alone may not use the feature. "
-    "Uses and yields are for each game.",
-)
 
 
 class _Ban(NamedTuple):
@@ -91,19 +57,14 @@ def _sides_in(cells: Sequence[Labels]) -> dict[str, dict[int, int]]:
 
 
 class Impact(BalanceStudy[ImpactOptions]):
-    name, view = "impact", _VIEW
+    name, view = "impact", reading.VIEW
 
     def adjusted(self, setup: Setup) -> Setup:
         return setup.taught_here(adapts=True)
 
     def prepare(self) -> None:
-        if self.kind.is_a_fight:
-            raise self.refusal("nobody makes a decision in a fight")
-        if not self.game.decisions:
-            raise self.refusal("nobody makes a decision")
+        self.needs_features()
         labels, self._is_cooperative = self.base.labels, False
-        if not labels[0].features:
-            raise self.refusal("it names no features. Give the Game features and feature_of")
         rivals = game_tables.unmirrored(labels)
         self._base = Variant(
             self.request, [self.base.cells[k] for k in rivals], [labels[k] for k in rivals]
@@ -141,20 +102,21 @@ class Impact(BalanceStudy[ImpactOptions]):
         rows = [self._row(ban, own, usual) for ban, own in zip(bans, twins, strict=True)]
         best = self._measure_again(rows)
         table = sorted(rows, key=lambda row: _rank(row["loss"]))
-        return {"table": table}, _findings(table, best)
+        return {"table": table}, reading.findings_of(table, best)
 
     def _measure_again(self, rows: Rows) -> Rows:
         """The largest of many losses is too large, so a few are measured on other games."""
         firsts: dict[str, int] = {}
-        for k in sorted(range(len(rows)), key=lambda k: _rank(rows[k]["loss"])):
+        cards = [k for k, row in enumerate(rows) if not reading.is_basic(row)] or range(len(rows))
+        for k in sorted(cards, key=lambda k: _rank(rows[k]["loss"])):
             if rows[k]["verdict"] == HELPS:
                 firsts.setdefault(rows[k]["feature"], k)
         best, span = list(firsts.values())[:_REMEASURED], range(self.games, 2 * self.games)
         fresh = self._twins([self._bans[k] for k in best], span)
         for k, twins in zip(best, fresh, strict=True):
-            loss = self._loss(self._bans[k], twins)
-            rows[k] |= columns("loss", loss)
-            rows[k]["verdict"] = HELPS if loss.low > 0 else UNCLEAR
+            loss = self._loss(self._bans[k], twins, 1)
+            rows[k] |= columns("loss", loss) | {CLAIMS: 1}
+            rows[k]["verdict"] = (UNCLEAR, HELPS, HURTS)[loss.sign]
         return [rows[k] for k in best]
 
     def _twins(self, bans: Sequence[_Ban], span: range) -> list[list[PairedTally]]:
@@ -193,18 +155,13 @@ class Impact(BalanceStudy[ImpactOptions]):
         is_rare = self._sum(ban, usual) > 0 and not self._sum(ban, [twin.before for twin in probe])
         return any(self._met(ban, probe)) or is_rare
 
-    def _loss(self, ban: _Ban, twins: Sequence[PairedTally], claims: int = 1) -> Estimate:
-        games = lost = squares = 0
-        for cell, place in ban.places.items():
-            before, after, gaps = twins[cell]
-            games, squares = games + before.games, squares + gaps["share", place]
-            lost += int(before.shares[place]) - int(after.shares[place])
-        level = intervals.jointly(self.confidence, claims)
-        loss = intervals.paired(lost / WHOLE_WIN / games, squares / WHOLE_WIN**2, games, level)
-        befores, afters = (
-            by_member([twin[side] for twin in twins], ban.places, _share) for side in (0, 1)
-        )
-        return panels.widened(loss, panels.gaps(afters, befores), level)
+    def _loss(self, ban: _Ban, twins: Sequence[PairedTally], claims: int) -> Estimate:
+        return gain_in_wins(twins, ban.places, intervals.jointly(self.confidence, claims)).times(-1)
+
+    def _is_basic(self, feature: str, uses: float) -> bool:
+        if self.game.basic_moves is not None:
+            return feature in self.game.basic_moves
+        return uses >= reading.OFTEN and not isinstance(self.game.features, str)
 
     def _row(self, ban: _Ban, twins: Sequence[PairedTally], usual: Sequence[Any]) -> dict[str, Any]:
         total, squares = self._sum(ban, usual), self._sum(ban, usual, field="counter_squares")
@@ -224,44 +181,22 @@ class Impact(BalanceStudy[ImpactOptions]):
             # One that is used only where there is no other move alters no game by its ban.
             is_idle = all(twins[k].before.digest == twins[k].after.digest for k in ban.places)
             chosen = (0, games) if is_idle and yields else (total, counted)
-            verdict = DEAD if is_dead(*chosen, len(self._bans), self.confidence) else UNCLEAR
+            verdict = (
+                DEAD if reading.is_dead(*chosen, len(self._bans), self.confidence) else UNCLEAR
+            )
+        won = sum(int(usual[cell].shares[place]) for cell, place in ban.places.items())
         return {
             "entrant": ban.entrant,
             "feature": ban.feature,
-            **columns("loss", self._loss(ban, twins) if bars else None),
+            **columns("loss", sure if bars else None),
             **columns("uses", uses, "uses_"),
             "yields": yields / games,
             "games": games,
             "verdict": verdict,
+            CLAIMS: len(self._bans),
+            reading.IS_BASIC: self._is_basic(ban.feature, uses.value),
+            reading.WIN_RATE: won / (counted * WHOLE_WIN),
         }
-
-
-def _share(tally: Any, place: int) -> float:
-    return int(tally.shares[place]) / WHOLE_WIN
-
-
-def is_dead(uses: int, games: int, rows: int, confidence: float) -> bool:
-    """Whether it is surely chosen that seldom, allowing for the other rows of its table."""
-    level = intervals.jointly(confidence, rows)
-    return intervals.strict_rate(min(1, uses / games), games, level).high < SELDOM
-
-
-def _findings(table: Rows, best: Rows) -> list[Finding]:
-    def of_the_loss(row: Mapping[str, Any]) -> Finding:
-        others = (other for other in table if other is not row and other["loss"] is not None)
-        loss, rivals = estimate_in(row, "loss"), [estimate_in(other, "loss") for other in others]
-        verdict = "most" if intervals.exceeds_all(loss, rivals) else ""
-        subject = (row["entrant"], row["feature"])
-        return Finding("loss", subject, loss, verdict, {"uses": row["uses"]})
-
-    helping = [row for row in table if row["verdict"] == HELPS]
-    told = [row for row in helping if row in best] or helping[:1]
-    findings = list(map(of_the_loss, told)) or [Finding("no loss")]
-    name = "{entrant}'s {feature}" if len({row["entrant"] for row in table}) > 1 else "{feature}"
-    for verdict in (HURTS, DEAD, NEVER_OFFERED, NO_MOVE):
-        if names := [name.format(**row) for row in table if row["verdict"] == verdict]:
-            findings.append(Finding("features", names, verdict=verdict))
-    return findings
 
 
 def _rank(loss: float | None) -> float:

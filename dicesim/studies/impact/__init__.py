@@ -1,0 +1,1 @@
+"""Which card, face, ability or unit is too strong, or dead?"""

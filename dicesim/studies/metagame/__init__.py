@@ -1,0 +1,1 @@
+"""What will people pick?"""

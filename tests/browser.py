@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 740}
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")

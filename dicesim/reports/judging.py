@@ -15,7 +15,7 @@ from dicesim.studies.results.findings import Rows, estimate_in
 from dicesim.views.text.for_readers import at_point
 from dicesim.views.text.words import in_words
 
-_WEIGHT_OF_A_DEAD_CARD, _WEIGHT_OF_A_WRONG_PRICE, _WEIGHT_OF_A_RUNAWAY = 0.02, 0.03, 0.1
+_WEIGHT_OF_A_DEAD_CARD, _WEIGHT_OF_A_WRONG_PRICE, _WEIGHT_OF_A_RUNAWAY = 0.02, 0.025, 0.1
 _ABOVE_ALL = 10  # A card that wins the game is the likely cause of whatever else is wrong.
 _TABLES_THAT_PEOPLE_CHOOSE = {"players", "entrants"}
 

@@ -10,7 +10,7 @@ from dicesim.studies.results.claims import fair_margin
 from dicesim.views.text.words import counted, in_words, listed
 
 _SHARES = (concerns.ENTRANT, concerns.SEAT, concerns.EDGE)
-_SERIOUS = 0.04  # a weight
+_SERIOUS = 0.05  # a weight
 
 
 def of_the_findings(worst: Concern, headline: str, count: int) -> str:

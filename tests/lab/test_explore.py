@@ -1,5 +1,6 @@
 """The live controls, driven from Python."""
 
+import re
 import sys
 import threading
 from pathlib import Path
@@ -139,3 +140,32 @@ def test_saved_leaves_the_screen_when_a_control_moves(write):
     lab.set("sword", 7)
     lab.result()
     assert lab._status.value == ""
+
+
+def test_the_difference_has_the_paired_interval_of_compare():
+    options = {"entrants": "rock,paper", "games": 3000}
+    lab = dicesim.explore(GAME, **options)
+    lab.set("rock", 1)
+    lab.result()
+    rock = dicesim.compare(GAME, change="rock=1", **options).overall.iloc[0]
+    margin = max(rock["high"] - rock["difference"], rock["difference"] - rock["low"])
+    assert f"{rock['difference']:+.1%} ±{100 * margin:.1f}" in lab._board.value
+
+
+def test_a_control_that_is_asked_for_comes_first_and_a_slip_gets_a_message():
+    lab = dicesim.explore(GAME, only="rock,paper", games=12)
+    lab._more.value = "Colour"
+    assert lab._left.children[-1].children[0].children[1] is lab._controls["colour"]
+    lab._more.value = "swrod"
+    assert "Did you mean &quot;sword&quot;" in lab._slip.value
+    lab.result()
+
+
+def test_save_prints_a_command_that_plays_the_same_games(cli):
+    lab = dicesim.explore(
+        "dice-wars", entrants=["tempo", "aggro"], games=50, seed=3, set="rerolls=2"
+    )
+    lab.set("max_units", 2)
+    lab._save_clicked(None)
+    command = re.search("dicesim (.*?)<", lab._status.value)[1]
+    assert cli(f"{command} --format csv").out == lab.result().to_csv()

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from tests.browser import chromium
@@ -7,3 +10,8 @@ from tests.browser import chromium
 def browser():
     with chromium() as started:
         yield started
+
+
+@pytest.fixture
+def duel(write):
+    return shutil.copy(Path(__file__).parent.parent / "studies/balance/duel.py", "duel.py")

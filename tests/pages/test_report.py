@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +17,6 @@ ROOT = Path(__file__).parent.parent.parent
 SURE = {"confidence": 0.9999, "rivals": "random,swordsman"}
 PAIR = {"entrants": "rock,paper", "rivals": "random"}
 UNFAIR = {"rock": 5, "first": 1}
-
-
-@pytest.fixture
-def duel(write):
-    return shutil.copy(ROOT / "tests/studies/balance/duel.py", "duel.py")
 
 
 def holds(size, truth):
@@ -51,7 +45,16 @@ def test_a_finding_that_other_bots_overturn_is_marked(write):
 
 def test_a_fair_game_has_no_finding_and_says_how_much_could_hide(write):
     page = dicesim.report(GAME, set="only_swords=true", **SURE)
-    assert (len(page.table), "These games show nothing wrong" in str(page)) == (0, True)
+    assert (len(page.table), "It is balanced" in str(page)) == (0, True)
+
+
+def test_too_few_games_are_no_all_clear(write):
+    said = str(dicesim.report(GAME, set="only_swords=true", games=10, **SURE))
+    assert ("Too few games" in said, "is balanced:" in said, "nothing wrong" in said) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_among_240_equal_entrants_chance_is_seldom_a_finding():
@@ -109,8 +112,8 @@ def test_a_new_entrant_that_is_too_strong_is_a_new_finding(write, duel):
 
 
 def test_results_that_are_not_judged_get_no_all_clear(write):
-    said = str(dicesim.report(ROOT / "results" / "deck-powers"))
-    assert ("not judged" in said, "nothing wrong" in said) == (True, False)
+    said = str(dicesim.report(ROOT / "results" / "wars-skill"))
+    assert ("not judged" in said, "is balanced:" in said) == (True, False)
 
 
 def test_unfinished_games_are_a_finding(write):
@@ -135,9 +138,16 @@ def test_a_report_opens_offline_and_its_tables_sort(browser, write, size):
     dicesim.report(GAME, rules=UNFAIR, games=2000, rivals="random")
     with opened(browser, "report.html", size) as page:
         headings = page.locator("h2").all_inner_texts()
-        assert (headings[:3], headings[-2]) == (["Findings", "Plots", "Tables"], "Assumptions")
+        assert headings[:3] == ["What to change", "Findings", "Who beats whom?"]
+        assert "rock is too strong" in page.inner_text("#verdict")
         assert "whether the cards shine" in page.inner_text("main").lower()
-        assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 400)")
+        assert "picks any legal move" in page.inner_text("#bots")
+        for natural, shown in page.evaluate(
+            "[...document.images].map((i) => [i.naturalWidth, i.width])"
+        ):
+            assert 9 * 190 / 72 * shown / natural > 10  # pixels, of a phone's letters
+        page.locator(".scroll").first.evaluate("(box) => box.scrollTo(999, 0)")
+        assert page.locator("td").first.bounding_box()["x"] >= 0
         table = page.locator("table").first
         column = table.locator("th").all_inner_texts().index("wins") + 1
 
@@ -163,7 +173,7 @@ def test_a_name_stays_text(browser, write):
     dicesim.run("war.toml")
     dicesim.report("results")
     with opened(browser, "report.html") as page:
-        assert MARKUP.lower() in page.inner_text(".cards").lower()
+        assert MARKUP.lower() in page.inner_text("#findings").lower()
         assert MARKUP in page.inner_text("section h2")
         assert page.locator("script").count() == 1
 
@@ -176,17 +186,27 @@ def test_two_folders_give_before_and_after(browser, write, duel):
     assert rows["verdict"].iloc[0] == "new"
     assert (rows.index[0], rows["verdict"]["rock is too strong"]) == (
         "The first seat has an advantage",
-        "mended",
+        "better",
     )
     with opened(browser, "report.html", PHONE) as page:
-        assert "rule rock: 4 -> 0" in page.inner_text("main")
+        assert "The rule rock went from 4 to 0." in page.inner_text("#verdict")
         assert page.locator("img").count() == 2
 
 
-def test_every_stored_result_has_its_chapter(write):
-    page = dicesim.report(ROOT / "results").path.read_text("utf-8")
-    assert page.count("<section") == len(list((ROOT / "results").glob("*/run.json")))
-    assert "partly placeholders" in page
+def test_every_stored_result_has_its_chapter_in_a_readers_words(browser, write):
+    file = dicesim.report(ROOT / "results").path
+    text = file.read_text("utf-8")
+    chapters = dict(re.findall('</h2><p class="soft">(.*?)</p>(.*?)</section>', text, re.S))
+    assert sorted(chapters) == sorted(each.parent.name for each in ROOT.glob("results/*/run.json"))
+    assert ("partly placeholders" in text, "careless" in text) == (True, True)
+    told = " ".join(re.findall("<(?:p|li|td|summary)\\b[^>]*>([^<]*)", text))
+    assert re.findall(r" --[a-z]+|win_rate|±\?|\?%|counter=", told) == []
+    assert re.findall("<summary>(?:Table)?<", text) == []
+    for name in ("empire-maps", "forge-seats", "seat-advantage", "throne-first-player"):
+        assert "seat " in re.search("<li>(.*?)<", chapters[name])[1]
+        assert re.findall("<details open><summary>([^<]*)", chapters[name]) == ["By seat"]
+    with opened(browser, file) as page:
+        assert page.pdf().count(b"/Type /Page\n") in range(len(chapters), 50)
 
 
 def test_a_stored_robustness_lends_its_verdict_only_to_the_same_table(write, duel):

@@ -156,12 +156,11 @@ class CompiledMind:
 def rooms_for(minds: dict[int, Mind]) -> dict[int, Any]:
     """Entrants with the same bot share a room, and so the work that its cache saves.
 
-    A thread keeps its last rooms, so that a cell's next chunk finds them warm.
+    A thread keeps its last rooms, so that a bot that plays on finds its own warm.
     """
-    if getattr(_last, "minds", None) != minds:
-        rooms = {mind: allocate(mind.room) for mind in set(minds.values())}
-        _last.minds, _last.rooms = minds, {k: rooms[mind] for k, mind in minds.items()}
-    return _last.rooms  # type: ignore[no-any-return]
+    known: dict[Mind, Any] = getattr(_last, "rooms", {})
+    _last.rooms = {m: known[m] if m in known else allocate(m.room) for m in set(minds.values())}
+    return {entrant: _last.rooms[mind] for entrant, mind in minds.items()}
 
 
 def as_python(mind: Mind, room: Any = None) -> Choice:

@@ -87,7 +87,7 @@ class RuleEdits(BalanceStudy[Any]):
         return rounded(max(self._unit * share, _FEWEST_GAMES), rotation_of(self.base.cells))
 
     def _nudges(self) -> Iterator[_Nudge]:
-        """The faulty entrant's own numbers, the rules, the tables' cells and the open points."""
+        """The faulty entrant's own numbers, the rules and the tables' cells, but no reading."""
         knobs = self.knobs()
         plain = [knob for knob in knobs if knob.is_usual and not knob.is_in_table]
         cells = [knob for knob in knobs if knob.is_usual and knob.is_in_table]
@@ -98,7 +98,6 @@ class RuleEdits(BalanceStudy[Any]):
                 yield _Nudge(knob, knob.value + _STRIDE_OF_AN_OWN_NUMBER * (new - knob.value))
         for knob in (*plain, *cells):
             yield from (_Nudge(knob, new) for new in knob.others if not knob.is_open)
-        yield from (_Nudge(knob, new) for knob in plain if knob.is_open for new in knob.others)
 
     def _raced(self, edit: Changes, nudges: Sequence[_Nudge], few: int = _RACED) -> list[_Nudge]:
         """The best third goes on, until a few are left, each of another rule."""

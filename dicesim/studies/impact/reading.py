@@ -65,12 +65,18 @@ def is_decisive(row: Row) -> bool:
     """Whether a card all but wins the game when it is used."""
     if row["verdict"] != HELPS or is_basic(row) or row.get(WIN_RATE, 1) >= 1:
         return False
-    sure_win = row["uses"] * (1 - row[WIN_RATE])
+    sure_win = row["uses"] * max(1 - row[WIN_RATE], 1 / 2)  # A side that wins anyway has no way to go.
     return bool(row["loss"] >= _DECISIVE * sure_win and row["low"] >= _SURELY * sure_win > 0)
 
 
 def is_dominant(row: Row, table: Rows) -> bool:
-    """Whether a side can hardly win without a card, as it can without any other."""
+    """Whether a side can hardly win without a card, as it can without any other.
+
+    An entrant's own card is part of its strength, which its win rate tells of.
+    """
+    owners = {other["entrant"] for other in table if other["feature"] == row["feature"]}
+    if len(owners) < len({other["entrant"] for other in table}):
+        return False
     own = (r for r in table if r["entrant"] == row["entrant"] and r is not row and not is_basic(r))
     others = [r["loss"] for r in own if r["loss"] is not None]
     if row["verdict"] != HELPS or is_basic(row) or len(others) < 2:

@@ -1,5 +1,6 @@
 """The price at which taking a card neither gains nor loses against the best other move."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -50,8 +51,8 @@ _VIEW = View(
         "never": "Never on offer beside another move, at any price: {subject:listed}.",
         "confirmed": "Confirmed together on fresh seeds: "
         "{subject:listed.{{0}} from {{1:g}} to {{2:g}}}.",
-        "put back": "With the other new prices, these were not shown to be fairer, and stay as they "
-        "were: {subject:listed}.",
+        "put back": "With the other new prices, these were not shown to be fairer, and stay as "
+        "they were: {subject:listed}.",
         "still": "At the new prices, still {verdict}: {subject:listed}.",
     },
     plot="price_plots:prices",
@@ -89,9 +90,14 @@ class Priced(NamedTuple):
 
     @property
     def better_step(self) -> int:
-        """0 unless the price is off."""
-        is_off = self.zero and self.verdict in (TOO_CHEAP, TOO_DEAR)
-        return round(self.zero.value * (1 + 1e-9)) if self.zero and is_off else 0
+        """0 unless the price is off. With no known limit, it goes as far as it is shown to need."""
+        if self.zero is None or self.verdict not in (TOO_CHEAP, TOO_DEAR):
+            return 0
+        if math.isinf(self.zero.high):
+            return min(
+                math.ceil(self.zero.low), max(k for k, tried in self.trials.items() if tried)
+            )
+        return round(self.zero.value * (1 + 1e-9))
 
 
 class Price(BalanceStudy[PriceOptions]):

@@ -97,6 +97,9 @@ def test_a_robustness_that_was_stored_without_its_gaps_gets_them_from_its_findin
     assert gaps["low"]["aggro", "sustain"] == -said["high"]["sustain beats aggro"]
 
 
+NEVER_MEASURED = {"is_basic", "win_rate"}  # by an old `impact`, whose reader does without them
+
+
 @pytest.mark.parametrize("folder", sorted(STUDIES.iterdir()), ids=lambda folder: folder.name)
 def test_the_rows_of_an_old_study_get_the_facts_that_a_new_one_has(folder, pytestconfig):
     """The project's own results hold the same studies, and so rows of the same kinds."""
@@ -105,11 +108,10 @@ def test_the_rows_of_an_old_study_get_the_facts_that_a_new_one_has(folder, pytes
     )
     compared = 0
     for name, shape in new.view.tables.items():
+        facts = sorted({*shape.internal, "is_rate"} - NEVER_MEASURED)
         before, now = (
             {
-                tuple(row.get(key) for key in shape.keys): [
-                    row.get(fact) for fact in (*shape.internal, "is_rate")
-                ]
+                tuple(row.get(key) for key in shape.keys): [row.get(fact) for fact in facts]
                 for row in answer.tables[name]
             }
             for answer in (old, new)

@@ -105,17 +105,17 @@ def test_a_page_is_named_as_one(cli):
 
 
 def test_the_result_and_its_reason_stand_by_the_controls_and_the_line_stays_in_view(browser, write):
-    rules = {"treasury_goal": 30, "territory_goal": 30}
-    told = dicesim.replay("empire-of-dice", bots="hoarder", rules=rules, html="empire.html")
+    rules = {"treasury_goal": 60, "territory_goal": 30}
+    told = dicesim.replay("empire-of-dice", bots="hoarder,greedy", rules=rules, html="empire.html")
     with opened(browser, "empire.html", PHONE) as page:
-        assert "treasury_goal=30" in page.inner_text("header")
+        assert "treasury_goal=60" in page.inner_text("header")
         page.fill("#step", "2")
         assert page.inner_text("#line").startswith(page.locator("#log .now").first.inner_text())
         assert page.locator("#line").bounding_box()["y"] < PHONE["height"] - 60
         assert page.locator("#result").is_hidden()
         page.click("#last")
         assert page.inner_text("#controls #result").startswith(f"{told.winners[0]} wins")
-        assert page.inner_text("#result").endswith("resources; 30 win.")
+        assert page.inner_text("#result").endswith("resources; 60 win.")
 
 
 def test_the_heading_names_the_teams():

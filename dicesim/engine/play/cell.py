@@ -99,8 +99,9 @@ class Cell:
         if jit_is_off():
             return self.play_plainly(indices, keep=keep)
         work, played = self._blank(len(indices) if keep else 0)
+        loop = self._compiled_loop(work)  # A mistake that will not compile is no game's fault.
         with faults.compiled_faults(lambda: int(work["index"])):
-            return self._by_member(work, played, self._compiled_loop(work), indices)
+            return self._by_member(work, played, loop, indices)
 
     def play_plainly(self, indices: range, *, keep: bool = False) -> Played:
         """The same games through the same code, as plain Python."""

@@ -44,12 +44,13 @@ def win_rates(ax: Axes | None, table: pd.DataFrame, fair: float | None, caption:
 def rates_by(
     ax: Axes | None, name: str, table: pd.DataFrame, fair: float, caption: Caption
 ) -> Axes:
-    """Of the table `overall` or `seats`."""
+    """Of the table `overall` or `seats`. Where all are on one side, `fair` is 1."""
     question = "who wins most, over all opponents?"
     if name == "seats":
         table = table.assign(entrant=[f"seat {seat}" for seat in table["seat"]], bot="")
-        fair, question = float(table["win_rate"].mean()), "does the seat matter?"
-    ax = win_rates(ax, table, fair, dataclasses.replace(caption, question=question))
+        question = "does the seat matter?"
+    share = float(table["win_rate"].mean()) if name == "seats" else fair
+    ax = win_rates(ax, table, None if fair == 1 else share, dataclasses.replace(caption, question=question))
     ax.set_ylabel("Seat" if name == "seats" else "Entrant")
     return ax
 

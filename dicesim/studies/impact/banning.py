@@ -85,7 +85,9 @@ class Impact(BalanceStudy[ImpactOptions]):
     def find(self) -> Found:
         cells, bans = self._base.cells, self._bans
         times = 2 * len(cells) + sum(len(ban.places) for ban in bans + bans[:_REMEASURED])
-        games = self.settle([Work(cells, times, self.cost_of(self.request.bots))], _FEWEST_GAMES)
+        rivals = min((len(ban.places) for ban in bans), default=1)  # A ban plays each of them.
+        fewest = min(_FEWEST_GAMES, max(2 * _FEWEST_GAMES // rivals, _FEWEST_GAMES // 5))
+        games = self.settle([Work(cells, times, self.cost_of(self.request.bots))], fewest)
         first = min(games, rounded(max(games / _PROBE, _FEWEST_GAMES), cells[0].rotation))
         ((_, usual),) = self.variants.tallies([self._base], games)
         self.warn_of(self._base, usual)

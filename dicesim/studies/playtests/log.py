@@ -9,6 +9,7 @@ from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.errors import InputError, Problems, quoted
 from dicesim.files.columns import Column
 from dicesim.files.headers import as_key
+from dicesim.files.numbers import typed_number
 from dicesim.files.sheet_cells import DASHES
 from dicesim.files.tables import Row, read_table
 from dicesim.studies.plan.option_values import names_from, one_of
@@ -76,6 +77,9 @@ def read_log(path: str, game: Machine) -> Log:
         with problems.at(row.place):
             playtests.append(_playtest(row, game, read))
     problems.raise_any()
+    playtests = [each for each in playtests if any(v not in (None, "", ()) for v in each[1:])]
+    if not playtests:
+        raise InputError(f"{path}: there are no playtests below the header.")
     unread = [heading for heading in rows[0].others if heading not in read]
     return Log(playtests, any(each.result for each in playtests), unread)
 
@@ -88,9 +92,9 @@ def _playtest(row: Row, game: Machine, read: set[str]) -> Playtest:
     scores = _BETWEEN_SCORES.split(text["scores"].strip("[]() ")) if text["scores"] else []
     scores = scores or _filled([text[f"score_{k}"] for k in _SEATS], "score")
     scores = list(filter(None, scores or [row.others[key] for key in named]))
-    people = text["players"].removesuffix(".0")
+    people = typed_number(text["players"], "players", whole=True)
     counts = {
-        "players": int(people) if re.fullmatch(r"\d{1,4}", people) else len(names_in(people)),
+        "players": len(names_in(text["players"])) if people is None else int(people),
         "entrants": len(names),
         "scores": len(scores),
     }

@@ -16,6 +16,11 @@ OWN_FIGURE, CELL, NAME = "dicesim", "cell", "name"
 
 _GROWTH, _MOST_GROWINGS = 1.15, 8
 _SMALLEST_FONT = 7
+_LEADER = "leader"
+_LEADER_LINE: dict[str, Any] = {
+    "textcoords": "offset points",
+    "arrowprops": {"arrowstyle": "-", "linewidth": 0.6, "color": "0.2", "shrinkA": 0, "shrinkB": 3},
+}
 _LETTERS_PER_INCH = 12
 _AROUND = [(0, 7), (0, -13), *itertools.product((22, -22, 44, -44), (7, -13)), (0, 19), (0, -25)]
 
@@ -112,6 +117,8 @@ def _fit_cells(ax: Axes, cells: Sequence[Text]) -> None:
 def _place_names(ax: Axes, names: Sequence[Text]) -> None:
     """Each takes the first free place around its point. One that finds none is left out."""
     taken: list[Bbox] = []
+    for line in [text for text in ax.texts if text.get_gid() == _LEADER]:
+        line.remove()
     for name in names:
         assert isinstance(name, Annotation)
         name.set_in_layout(False)
@@ -121,6 +128,9 @@ def _place_names(ax: Axes, names: Sequence[Text]) -> None:
             is_inside = ax.bbox.contains(box.x0, box.y0) and ax.bbox.contains(box.x1, box.y1)
             if is_inside and not any(box.padded(2).overlaps(other) for other in taken):
                 taken.append(box)
+                if offset not in _AROUND[:2]:  # It may now lie nearer to another point.
+                    end = (0.6 * offset[0], offset[1] + (8 if offset[1] < 0 else 0))
+                    ax.annotate("", name.xy, end, gid=_LEADER, in_layout=False, **_LEADER_LINE)
                 break
         else:
             name.set_visible(False)

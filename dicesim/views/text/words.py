@@ -13,7 +13,8 @@ def in_words(estimate: Estimate, unit: str = "%", *, signed: bool = False) -> st
     """Such as "+3.1 points (+2.6 to +3.6)". The units "%" and "points" are of fractions."""
     scale = 100 if unit in ("%", "points") else 1
     value, low, high = (scale * number for number in estimate)
-    places = min(3, places_for([high - low], percent=False) or 2)
+    arms = [arm for arm in (high - low, high - value, value - low) if math.isfinite(arm)]
+    places = min(3, places_for(arms[:1], percent=False) or 2)
     main = figure(value, places, percent=False, signed=signed)
     main += unit if unit in ("%", "") else f" {unit}"
     if math.isinf(high - low) and value in (low, high):

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 import dicesim
+from dicesim.games import find_game
 from dicesim.stats import shuffling
+from dicesim.studies.playtests.log import read_log
 from tests.studies.balance import duel
 from tests.studies.balance.shop import GAME
 
@@ -126,6 +128,11 @@ def test_a_log_as_people_keep_it_gives_the_same_as_a_clean_one(write, name):
 def test_a_fault_in_the_log_is_named_with_its_row(write, text, cause):
     with pytest.raises(dicesim.InputError, match=cause):
         dicesim.playtests(duel.GAME, write("log.csv", text), **QUICK)
+
+
+def test_a_row_of_dashes_is_no_playtest_and_a_count_may_be_written_as_a_spreadsheet_does(write):
+    log = read_log(write("log.csv", "players,length\n-,-\n2E+00,26\n"), find_game("dice-wars"))
+    assert [(each.players, each.length) for each in log.playtests] == [(2, 26)]
 
 
 def test_a_cooperative_log_has_wins_and_losses(write):

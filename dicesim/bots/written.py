@@ -124,7 +124,10 @@ def _content_of(bot: Bot, own: Numbers, rules: Rules) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def _build(function: Callable[..., int], checked: bool) -> Callable[..., int]:
-    more = [_OWN.get(name, f"table.number_{name}") for name in adapters.parameters_of(function)][4:]
+    more = [
+        adapters.passed_to(parameter, _OWN.get(name, f"table.number_{name}"))
+        for name, parameter in list(adapters.parameters_of(function).items())[4:]
+    ]
     call = adapters.adapted(function, f"{_USUAL}, table, room", ", ".join([_USUAL, *more]))
     to_read = View(None, checked=checked, frozen=True)
     to_write = View(None, checked=checked, frozen=False)

@@ -14,10 +14,18 @@ from dicesim.engine.backend.memory import clear, copy
 from dicesim.engine.game.contract import NOBODY
 from dicesim.engine.game.definition import Bot, Game
 from dicesim.engine.game.fight_definition import AGAIN, ATTACKER, BOTH, DEFENDER, NEITHER
+from dicesim.engine.game.move_kinds import move, offer_rerolls, some_of
 from dicesim.engine.game.moves import NO_FEATURE, Moves, banned, offer
 from dicesim.engine.game.outcome import DREW, LOST, STILL_IN, WON, Outcome, highest_score_wins
 from dicesim.engine.kernel.dice import happens, pick, reroll, roll_face, roll_many, shuffle
 from dicesim.engine.kernel.piles import count, draw, put, put_blank, sort, take
+from dicesim.engine.kernel.pools import (
+    count_successes,
+    explode,
+    keep_highest,
+    keep_lowest,
+    reroll_low,
+)
 from dicesim.engine.kernel.records import Array, Pile, Record, array, new, pile
 from dicesim.engine.kernel.streams import Stream, below, next_turn, roll
 from dicesim.engine.replay.narration import tell
@@ -53,23 +61,31 @@ __all__ = [
     "clear",
     "copy",
     "count",
+    "count_successes",
     "draw",
+    "explode",
     "happens",
     "highest_score_wins",
+    "keep_highest",
+    "keep_lowest",
     "kernel",
+    "move",
     "new",
     "next_turn",
     "offer",
+    "offer_rerolls",
     "pick",
     "pile",
     "put",
     "put_blank",
     "reroll",
+    "reroll_low",
     "roll",
     "roll_face",
     "roll_many",
     "rule",
     "shuffle",
+    "some_of",
     "sort",
     "table",
     "take",

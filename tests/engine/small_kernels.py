@@ -4,16 +4,37 @@ import random
 
 HEAD = """\
 import math
+from typing import Literal
 import numpy as np
 from dicesim import kit
 
 STEPS, WEIGHTS, PRICES = (3, -1, 4, 0), (0.1, 0.2, 0.7), np.array([5, 1, 9])
 
+FACES, HIT = ("miss", "hit", "crit"), "hit"
+WORTH = {"hit": 1, "crit": 3}
+Stop, Buy = kit.move("stop"), kit.move("buy", "place")
+Aim = kit.move("aim", "at", face=Literal[FACES])
+
 class Unit(kit.Record):
     health: int
 
+    @property
+    def worth(self):
+        return 2 * self.health
+
+    def hurt(self, by, *, least=0):
+        self.health = max(self.health - by, least)
+        return self.health
+
 class Squad(kit.Record):
     leader: Unit
+
+    @property
+    def health(self):
+        return self.leader.health + self.leader.worth
+
+    def hurt(self, by):
+        return self.leader.hurt(2 * by, least=-9)
 
 class State(kit.Record):
     whole: int
@@ -27,10 +48,17 @@ class State(kit.Record):
     boss: Unit
     squad: Squad
     units: kit.Array[Unit] = kit.array(3)
-    crowd: kit.Pile[Unit] = kit.pile(3)
+    crowd: kit.Pile[Unit] = kit.pile(5)
+    face: Literal[FACES]
+    mood: Literal["crit", "calm", "hit"]
+    dice: kit.Pile[Literal[FACES]] = kit.pile(5)
+    pending: int
 
 def scaled(number, by=2, plus=0):
     return number * by + plus
+
+def capped(number, least=-5, *, most, by=1):
+    return min(max(number * by, least), most)
 
 def deal(state, a, b):
     for k in range(3):
@@ -38,17 +66,24 @@ def deal(state, a, b):
         state.flags[k], state.units[k].health = a % 3 == k, k
     for k in range(b % 4):
         kit.put(state.hand, a if k else 2)
-    kit.put_blank(state.crowd)
+    for k in range(1 + a % 3):
+        kit.put_blank(state.crowd).health = k - b % 2
+        kit.put(state.dice, FACES[(b + k * k) % 3])
+    state.face = FACES[a % 3]
+    state.pending = (Stop(), Buy(b), Aim(-b, state.face))[b % 3]
 """
 
 # In a form, a capital between braces stands for an expression of that kind: I for a whole number,
-# F a fraction, B a switch, N a whole number or a switch, U a unit, R a row and K a small index.
+# F a fraction, B a switch, N a whole number or a switch, U a unit, R a row, S a slice,
+# W a word and K a small index.
 LEAVES = {
     "I": ["a", "b", "a", "b", "2", "-3", "7", "0", "state.whole", "len(state.hand)", "2**62"],
     "F": ["x", "x", "0.5", "-2.5", "3.0", "state.part", "state.parts[1]"],
     "B": ["on", "True", "False", "state.flag", "state.flags[1]", "(a > b)"],
     "U": ["state.boss", "state.units[0]", "state.squad.leader", "state.crowd[0]", "me"],
     "R": ["state.row", "state.small", "state.hand"],
+    "S": ["state.hand[:b]", "state.row[1:]", "state.small[::-1]", "state.row[a % 5 - 2 : b]"],
+    "W": ["state.face", "state.dice[0]", "'crit'", "HIT", "FACES[b % 3]"],
     "K": ["0", "1", "2", "(a % 3)", "(b % 3)"],
 }
 FORMS = {
@@ -62,6 +97,17 @@ FORMS = {
         *("kit.count({R}, {N})", "{R}[{K}]", "{R}[{I}]", "STEPS[{I}]", "int(PRICES[{K}])"),
         *("({I} if {B} else {I})", "({I} or {I})", "({I} and {I})", "{U}.health"),
         *("scaled({I})", "scaled({N}, plus={I})", "math.trunc({F})", "len(range({K}, {K}))"),
+        *("{R}[-1]", "{R}[-{K}]", "(a, x)[-2]", "state.units[-1].worth", "state.squad.health"),
+        *("{U}.hurt({K}, least=-1)", "state.squad.hurt({K})", "capped({K}, most=b, by=3)"),
+        *("sum({S})", "len({S})", "max({S}, default=-4)", "min({S})", "sum(sorted({R})[-2:])"),
+        *("sum(p * {K} for p in {R} if p > {I})", "len([p for p in {S} if p % 2])"),
+        *("sum((p > q for p in {R} for q in {S}), b)", "max(u.worth - b for u in state.crowd)"),
+        *("max(state.units, key=lambda u: (u.worth - b) % 3).health", "len(set({R}))"),
+        *("min((p % 3, k) for k, p in enumerate({R}))[1]", "sum({{p % 3 for p in {S}}})"),
+        *("sum(max(p + a % 2 for a in STEPS) for p in {R})", "next((p for p in {R} if p > 1), b)"),
+        *("state.dice.count({W})", "{R}.index({K})", "kit.count({S}, {K})", "state.hand.pop()"),
+        *("WORTH[{W}]", "WORTH.get({W}, b)", "int({W} in WORTH)"),
+        *("scaled(n := {K}, n)", "({K}, (n := b + 1) if on else (n := 0), n)[1]"),
     ],
     "F": [
         *(f"({{F}} {sign} {{F}})" for sign in ("+", "-", "*", "/", "//", "%")),
@@ -70,6 +116,7 @@ FORMS = {
         *("round(a % 999 / 1000 + 2, 2)", "round(2.675 * (b + 1), 2)", "(({K} + 2.0) ** -1)"),
         *("sum(state.parts)", "sum(WEIGHTS)", "WEIGHTS[{K}]", "({F} if {B} else {F})"),
         *("math.log({F} * 0 + {K} // 2)", "math.fabs({F})", "round({F}, {K})", "({F} or {F})"),
+        "sum(p / 3 for p in state.parts[: {K}])",
     ],
     "B": [
         *(f"({{N}} {sign} {{N}})" for sign in ("<", "<=", "==", "!=")),
@@ -78,6 +125,11 @@ FORMS = {
         *("({N} in {R})", "({I} not in STEPS)", "any({R})", "all({R})", "(not state.hand)"),
         *("({U} is {U})", "({U} is not {U})", "({R} is {R})", "({U} is state.squad)"),
         *("({B} is True)", "({B} is not False)", "({U} is None)", "(({I}, {I}) < ({I}, {I}))"),
+        *("any(u.hurt(1) > 0 for u in state.units)", "all([u.hurt(1) for u in state.units])"),
+        *("({I} in {S})", "({W} == {W})", "(state.mood != state.face)", "state.face.hit"),
+        *("(state.face in ('hit', 'crit'))", "({W} not in state.dice)"),
+        "(max((p for p in {R} if p > {K}), default=None) != 2)",
+        *("isinstance(state.pending, Buy)", "(state.pending.place > 0)"),
     ],
     "U": ["state.units[{K}]", "({U} if {B} else {U})"],
 }
@@ -94,6 +146,28 @@ STATEMENTS = [
     "for card in state.hand:\n        if card > {I}:\n            break\n        a += card",
     "while abs(b) > 2:\n        b //= 2 + {K}\n        state.whole += 1",
     "assert {B} or a",
+    *("state.face = {W} if {B} else 'miss'", "state.mood = 'calm' if on else HIT"),
+    *("state.row[-1] += {K}", "state.hand.append({K})", "state.hand.insert(b - 2, 9)"),
+    *("state.hand.remove(2)", "state.hand.extend(state.small)", "state.dice.clear()"),
+    *("state.dice.sort(reverse=on)", "state.face = state.dice.pop(-{K})", "state.crowd.pop(b)"),
+    *("state.crowd.append({U})", "state.crowd.remove(state.crowd[{K}])"),
+    "state.units[b % 3], state.boss = state.boss, state.units[b % 3]",
+    "state.row[0], state.row[-1] = state.row[-1], state.row[0]",
+    "for card in state.hand[:]:\n        if card > {K}:\n            state.hand.remove(card)",
+    "for k, p in enumerate(state.row[:3], 1):\n        state.row[k] += p",
+    "for p, q in zip(reversed({R}), sorted({S}, reverse=on)):\n        b = b % 9 * p - q",
+    "for u in state.crowd[{K} :]:\n        if u.health < 1:\n            state.crowd.remove(u)",
+    "for u in reversed(state.crowd):\n        if u.health < 1:\n            state.crowd.remove(u)",
+    "match state.pending:\n        case Buy(1) | Stop():\n            a = 1\n"
+    "        case Aim(n, face='hit') | Buy(n) if n < {I}:\n            a = n\n"
+    "        case Aim(face=face):\n            state.face = face",
+    *("state.hand.extend(p + 1 for p in state.row[b:])", "state.hand.extend(range({K}))"),
+    *("state.dice.extend([{W}] * {K})", "del state.hand[-1]"),
+    "def near(p):\n        return abs(p - b)\n    far = lambda p: -near(p)\n    b %= 5\n"
+    "    state.whole = min(state.small, key=far) + sum(near(q) for q in STEPS)",
+    "for face, n in (('hit', b), ('crit', 2)):\n        state.whole += n * (face == {W})",
+    "match state.face, b:\n        case 'hit' | 'crit', 0:\n            a = 1\n"
+    "        case 'miss', n:\n            a = n\n        case _:\n            a = 2",
 ]
 
 

@@ -50,8 +50,7 @@ def disagreements(module, bodies):
             ):
                 yield f"{body} at {given}: a false alarm"
             continue
-        with faults._summing_in_order(module.run):
-            slow = outcome(module, lambda s, k=k, given=given: module.run(k, plain(s), *given))
+        slow = outcome(module, lambda s, k=k, given=given: module.run(k, plain(s), *given))
         if isinstance(fast, Exception) != isinstance(slow, Exception) or (
             isinstance(fast, dict) and fast != slow
         ):
@@ -68,7 +67,8 @@ def differing(own, other):
 def test_small_kernels_do_the_same_compiled_and_plain(write, seed):
     bodies = kernels_from(seed)
     module = run_file(write("kernels.py", source_of(bodies)))
-    firsts = {found.partition(" at (")[0]: found for found in disagreements(module, bodies)}
+    with faults._summing_in_order(module.run):
+        firsts = {found.partition(" at (")[0]: found for found in disagreements(module, bodies)}
     assert not firsts, "\n".join(firsts.values())
 
 

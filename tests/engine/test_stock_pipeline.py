@@ -11,7 +11,7 @@ from dicesim.engine.backend.compiling import parts
 
 for ours in (parts.PartCompiler, parts.WholeCompiler):
     ours.define_pipelines = compiler.Compiler.define_pipelines
-del parts.PartCompiler.compile_extra, parts._Part, parts._keep_private
+del parts.PartCompiler.compile_extra, parts.Part, parts._keep_private
 """
 DIGESTS = """\
 import dicesim

@@ -102,7 +102,7 @@ def break_down(state, fault, steps):
     if fault == PAST_THE_END:
         state.place[2] = 0
     elif fault == NEGATIVE_INDEX:
-        state.place[-1] = 0
+        state.place[kit.NOBODY] = 0
     elif fault == PAST_THE_TOP:
         steps = state.used[3]
     elif fault == BY_ZERO:

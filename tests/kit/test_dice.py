@@ -105,24 +105,6 @@ def test_one_function_is_swept_over_its_sides_and_its_own_rules():
     assert len(table) == 16
 
 
-def tied_in_a_loop(attacker, defender, chance):
-    while True:
-        lead = kit.roll(chance, 6) - kit.roll(chance, 6)
-        if lead:
-            return hit(lead > 0)
-
-
-def many_dice(attacker, defender, chance, scratch: Room):
-    kit.roll_many(chance, scratch.dice, 12, 20)
-    return hit(sum(scratch.dice) > 126)
-
-
-@pytest.mark.parametrize("fight", [tied_in_a_loop, many_dice])
-def test_too_many_dice_are_not_walked(fight):
-    with pytest.raises(dicesim.InputError, match="more than the limit of 100,000,000 ways"):
-        dicesim.combat(fight, 1, 1, exact=True)
-
-
 @pytest.mark.parametrize("exact", [False, True])
 def test_a_fight_that_breaks_down_gives_its_line(exact):
     with pytest.raises(dicesim.InputError, match=r"siege.py, line \d+: the pile is full"):

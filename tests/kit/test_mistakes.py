@@ -1,5 +1,6 @@
 """A mistake is told with the designer's file, line and likely cause."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -17,39 +18,45 @@ SEEN_IN_THE_SOURCE = {
     "dice = [kit.roll(chance, 6) for _ in range(3)]": "cannot make a list",
     "dice = {1: 2}": "cannot make a dict",
     "dice = np.zeros(3)": "cannot make an array",
-    "dice = sorted(state.deck)": "Use sort(pile)",
+    "dice = sorted(state.deck)": "or use sort(pile)",
     "dice = State()": "cannot make a record",
-    "steps = sum(card for card in state.deck)": "generator expression",
+    "dice = (card for card in state.deck)": "a generator compiles only",
+    "steps = len(card for card in state.deck)": "len takes no generator",
     "steps = random.randint(1, 6)": "all its chance from `chance`",
     "steps = np.random.randint(1, 6)": "all its chance from `chance`",
-    "steps = len(str(move))": "text can be used only inside tell",
+    "steps = len(str(move))": "text can be made only inside tell",
     "dice = {1, move}": "cannot make a set",
+    "while True: steps += 1": "never ends",
     "import math": "cannot import",
     "global COSTS; COSTS = 2": "cannot change a global",
-}
-WILL_NOT_COMPILE = SEEN_IN_THE_SOURCE | {
-    "dice = np.linspace(0, 1, 3)": "cannot make a list or an array",
-    "state.place[:1] = 0": "cannot be sliced",
+    "state.place[:1] = 0": "a slice cannot be kept or changed",
     "dice = [1, 2]; kit.tell(dice); steps = dice[0]": "cannot make a list",
     "steps = state.activ": 'unknown field "activ". Did you mean "active"?',
     "state.plaec = 1": 'unknown field "plaec". Did you mean "place"?',
     "steps = rules.gaol": 'Did you mean "goal"?',
     "steps = RUNN": 'unknown name "RUNN". Did you mean "RUN"?',
-    "steps = COSTS[move]": "COSTS is a dict",
+    "steps = len(COSTS)": "COSTS is a dict",
     "state.active = state.active / 2": "a fraction is stored in an int",
     "state.place[0] = 0.5": "a fraction is stored in an int",
     "steps = state.place[move / 2]": "an index must be a whole number",
-    "steps = sum(state.deck[:2])": "cannot be sliced",
-    "state.deck.append(3)": 'a pile has no "append"',
+    "dice = state.deck[:2]": "a slice cannot be kept",
+    "state.deck.push(3)": 'a pile has no "push"',
+    "state.place.append(3)": 'a row has no "append"',
+    "steps = kit.rol(chance, 6)": 'Did you mean "roll"?',
+    "steps = state.active == 'one'": "a word is mixed up with a number",
     "state.used = state.deck": "Use copy(target, source)",
     "rules.goal = 3": "read-only",
     "steps = state.place == 3": "cannot be compared",
     "steps = state.place + 1": "a whole row or record",
-    "steps = kit.roll(6)": "roll takes (chance, sides), but is given (a whole number)",
+    "steps = kit.roll(6)": "roll takes (chance, sides): missing",
+    "state.deck = kit.shuffle(chance, state.deck)": "work in place",
+}
+WILL_NOT_COMPILE = SEEN_IN_THE_SOURCE | {
+    "dice = np.linspace(0, 1, 3)": "cannot make a list or an array",
+    "steps = (state if move else state).activ": 'unknown field "activ"',
     "steps = kit.roll(chance, move / 2)": "is given (chance, a fraction). Divide with //",
     "steps = kit.pick(chance, (1, 0.5))": "write 1 as 1.0",
     "steps = 2 if to_move else 1": "named here, but not called",
-    "state.deck = kit.shuffle(chance, state.deck)": "work in place",
 }
 
 
@@ -67,6 +74,16 @@ def test_a_compile_error_has_the_line_and_the_cause(cli, write, line, cause):
     assert cause in message[0]
     assert message[1:] == [f"    {line}"]
     assert ("Compiling" in ran.err) == (line not in SEEN_IN_THE_SOURCE)
+
+
+def test_all_that_the_source_shows_is_told_at_once(cli, write):
+    lines = [line for line in SEEN_IN_THE_SOURCE if "dice" not in line and "global" not in line]
+    bot = "def late(state, rules, moves, luck):\n    return state.plaice\n"
+    text = bot + broken("\n    ".join(lines)).replace("bots=[runner]", "bots=[late]")
+    ran = cli("simulate --bots late", write("race.py", text))
+    told = [int(number) for number in re.findall(r"race.py, line (\d+): ", ran.err)]
+    assert sorted(set(told)) == [2, *(line_of(text, line) for line in lines)]
+    assert "Compiling" not in ran.err
 
 
 @pytest.mark.parametrize("line", ["dice = [1, 2]", "dice = {1: 2}", "steps = random.randint(1, 6)"])
@@ -204,7 +221,7 @@ def test_new_refuses_a_field_that_numpy_would_hide(write, name):
 BREAKS_DOWN = [
     (faulty.UNSET, "+= bonus", "local variable 'bonus'"),
     (faulty.PAST_THE_END, "state.place[2]", "index 2 is outside 0 to 1"),
-    (faulty.NEGATIVE_INDEX, "state.place[-1]", "index -1 is outside"),
+    (faulty.NEGATIVE_INDEX, "state.place[kit.NOBODY]", "index -1 is outside"),
     (faulty.PAST_THE_TOP, "state.used[3]", "index 3 is outside 0 to 2"),
     (faulty.BY_ZERO, "steps //=", "divided by 0"),
     (faulty.ENDLESS_LOOP, "while steps", "a while loop never ends"),
@@ -305,7 +322,7 @@ def logistic(attacker, defender, chance):
 
 
 def counts_as_outcome(attacker, defender, chance):
-    return 1 if kit.roll(chance, 6) > 3 else 0
+    return kit.ATTACKER if kit.roll(chance, 6) > 3 else 0
 
 
 class Wounds(kit.Record):
@@ -331,7 +348,7 @@ def test_a_negative_power_of_a_whole_number_is_not_taken_for_0():
 
 
 def test_a_count_is_not_taken_for_an_outcome():
-    with pytest.raises(dicesim.InputError, match=r"line \d+: fight must return ATTACKER"):
+    with pytest.raises(dicesim.InputError, match=r"line \d+: fight must return .* on every path"):
         dicesim.combat(counts_as_outcome, 1, 1)
 
 

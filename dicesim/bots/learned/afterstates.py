@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from dicesim.engine.backend.by_type import like
 from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.decorators import inlined, kernel
-from dicesim.engine.backend.int64 import either
 from dicesim.engine.game.contract import Packed, State
 from dicesim.engine.kernel.bitsets import has, size
 from dicesim.engine.kernel.dice import reroll
@@ -12,7 +12,7 @@ from dicesim.engine.kernel.piles import sort
 from dicesim.engine.kernel.records import Array
 from dicesim.engine.kernel.streams import Stream, bits
 
-BLANK = 0  # a die that is about to be rolled
+BLANK, NO_FACE = 0, -1  # a die that is about to be rolled: with numbers, and with words
 HAS_KEPT_DICE = 2  # what `reroll` leaves in the stream's increment, which draws nothing here
 
 
@@ -28,7 +28,7 @@ def _blank_and_stop(chance: Stream, dice: Array[int], which: int, sides: int) ->
     """What is left to be valued is the faces that were kept, wherever they lie."""
     if which:
         for die in range(min(len(dice), 63)):
-            dice[die] = either(has(which, die), BLANK, dice[die])
+            dice[die] = like(dice[die], NO_FACE, BLANK) if has(which, die) else dice[die]
         if size(which) < len(dice):
             sort(dice)
             chance.increment = HAS_KEPT_DICE

@@ -19,6 +19,7 @@ from dicesim.engine.backend.lanes import (
 )
 from dicesim.engine.game.contract import MAX_FEATURES
 from dicesim.engine.game.moves import MAX_SEATS
+from dicesim.engine.kernel.move_codes import FIRST_OF_A_KIND
 from dicesim.engine.kernel.records import Array, Record, array, dtype_of
 from dicesim.engine.kernel.streams import mix
 
@@ -80,6 +81,8 @@ Panel = Any
 @kernel
 def move_row(move: int) -> int:
     """Counted from MOVES. Small moves have a row each, and others may share one."""
+    if move >= FIRST_OF_A_KIND:  # Those of one kind lie side by side.
+        return (mix(move // MOVE_ROWS) // 2 + move % MOVE_ROWS) & (MOVE_ROWS - 1)
     return move if 0 <= move < MOVE_ROWS else mix(move) & (MOVE_ROWS - 1)
 
 

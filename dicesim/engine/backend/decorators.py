@@ -43,6 +43,7 @@ def subroutine(function: F) -> F:
     2
     """
     register_jitable(**CALLED)(function)
+    function.is_inlined = False  # type: ignore[attr-defined]
     return function
 
 

@@ -9,7 +9,8 @@ from numba.core import cgutils
 
 from dicesim.engine.backend.decorators import typed_primitive
 from dicesim.engine.backend.native import type_checks
-from dicesim.engine.backend.native.pointers import Pointer, refusal
+from dicesim.engine.backend.native.pointers import Pointer
+from dicesim.engine.backend.native.refusals import refusal
 from dicesim.engine.kernel.python_proxies import memory_of
 from dicesim.engine.kernel.records import bytes_of
 

@@ -1,5 +1,6 @@
 """A record under another type or by its address, as a bot is handed its table and its room."""
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,14 @@ class View:
     dtype: Layout | None
     checked: bool
     frozen: bool
+
+    def __repr__(self) -> str:
+        return self._spelled_out
+
+    @functools.cached_property
+    def _spelled_out(self) -> str:
+        """Every cell's fingerprint asks for it, and a large dtype takes long to print."""
+        return f"View({self.dtype!r}, {self.checked}, {self.frozen})"
 
 
 class _ViewType(types.Opaque):  # type: ignore[misc]

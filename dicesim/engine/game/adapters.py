@@ -3,7 +3,7 @@
 import functools
 import inspect
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dicesim.engine.backend.decorators import inlined
@@ -19,8 +19,8 @@ def parameters_of(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     except NameError as error:
         raise SourceLine.of_function(function).error(f"{error}.") from None
     for name, parameter in parameters.items():
-        if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
-            raise SourceLine.of_function(function).error("a kernel's parameters cannot have a *.")
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            raise SourceLine.of_function(function).error(f"a kernel cannot take *{name}.")
         parameters[name] = parameter.replace(annotation=hints.get(name, parameter.empty))
     return parameters
 
@@ -43,14 +43,28 @@ def observed_by(observe: Callable[..., Any]) -> type[Record]:
 
 @functools.lru_cache(maxsize=256)
 def adapted(function: Callable[..., Any], takes: str, gives: str) -> Callable[..., Any]:
-    """A kernel with the parameters `takes`, which calls the function with the arguments `gives`.
+    """A kernel with the parameters `takes`, which calls the function with the arguments `gives`."""
+    return kernel_from("adapter", takes, [f"return function({gives})"], {"function": function})
 
-    numba needs a call spelled out, so it is written here. Both texts are made of parameters' names.
+
+def kernel_from(
+    name: str, parameters: str, lines: Sequence[str], values: Mapping[str, Any]
+) -> Callable[..., Any]:
+    """numba needs each call and field spelled out, so some kernels are written at run time.
+
+    The lines are made of names that Python has accepted, and may use the `values`.
     """
+    # With a closure, it is known for one that is made at run time.
+    body = "".join(f"  {line}\n" for line in ["if False: _made", *lines])
     source = (
-        f"def make(function):\n def adapter({takes}): return function({gives})\n return adapter"
+        f"def make(_made, {', '.join(values)}):\n def {name}({parameters}):\n{body} return {name}"
     )
     scope: dict[str, Any] = {"__name__": __name__}
     exec(compile(source, "<dicesim>", "exec"), scope)
-    made: Callable[..., Any] = scope["make"](function)
+    made: Callable[..., Any] = scope["make"](None, **values)
     return inlined(made)
+
+
+def passed_to(parameter: inspect.Parameter, argument: str) -> str:
+    """As a call spells it."""
+    return f"{parameter.name}={argument}" if parameter.kind is parameter.KEYWORD_ONLY else argument

@@ -4,14 +4,16 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dicesim.engine.backend.compiling.reach import reached_from
+from dicesim.engine.backend.compiling.reach import is_designers, reached_from, used_by
 from dicesim.engine.fights.from_function import combat_from
 from dicesim.engine.game.contract import MAX_FEATURES, Machine
 from dicesim.engine.game.definition import Bot, Game, Span, seats_of
 from dicesim.engine.game.fight_definition import Combat
 from dicesim.engine.game.lineup import Lineup
+from dicesim.engine.game.move_kinds import SEAT, MoveKind, given_named_moves
 from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.game.names import look_up
+from dicesim.engine.game.secrets import redeal_for
 from dicesim.engine.kernel.streams import next_turn
 from dicesim.engine.replay import default_narrator
 from dicesim.engine.replay.narration import tell
@@ -50,13 +52,33 @@ def assemble(game: Game, given_as: str = "") -> Machine:
         **{name: bool(getattr(game, name)) for name in ("checked", "zeroed")},
     }
     return Machine(
-        **vars(game) | filled_in,
+        **vars(game) | filled_in | _made_parts(game, rules),
         given_as=given_as,
         combat=combat,
         default_entrants=entrants,
         packs_itself=game.line_up is not None,
         is_seated=game.to_move is not None or (game.line_up is None and seats[-1] <= MAX_SEATS),
     )
+
+
+def _made_parts(game: Game, rules: type[Rules]) -> dict[str, Any]:
+    state: Any = game.state
+    if game.apply is None:
+        return {}
+    made = {"redeal": redeal_for(state, tuple(rules.model_fields), game.redeal)}
+    if made["redeal"] is not game.redeal and not game.secrets:
+        raise InputError("the state has secret piles, so leave secrets=False out.")
+    own = filter(is_designers, reached_from(game.legal, game.apply))
+    kinds = [value for each in own for value in used_by(each) if isinstance(value, MoveKind)]
+    for kind in kinds:
+        for argument, shown_as in kind.shown_as.items():
+            if isinstance(shown_as, str) and shown_as != SEAT:
+                _listed(game, f"{argument}, of the move {kind.title},", shown_as)
+    if kinds:
+        made["apply"] = given_named_moves(game.apply, "state, rules, move, chance")
+        if game.feature_of:
+            made["feature_of"] = given_named_moves(game.feature_of, "state, rules, move")
+    return made
 
 
 def check_lineup(game: Machine, lineup: Any, entrants: int) -> None:

@@ -25,7 +25,8 @@ class SourceLine(NamedTuple):
 
     @classmethod
     def of_function(cls, function: Any) -> "SourceLine":
-        return cls(function.__code__.co_filename, function.__code__.co_firstlineno)
+        code = getattr(function, "stands_for", function).__code__
+        return cls(code.co_filename, code.co_firstlineno)
 
     @classmethod
     def of_error(cls, error: BaseException) -> "SourceLine | None":

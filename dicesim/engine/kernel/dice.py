@@ -1,21 +1,25 @@
 """The chance that dice games share. All of it comes through `below`, `pick` or `happens`."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from dicesim.engine.backend.by_type import if_number
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.int64 import shift_right
 from dicesim.engine.backend.memory import clear, is_checked
 from dicesim.engine.kernel.bitsets import has, nth, size
 from dicesim.engine.kernel.piles import put
 from dicesim.engine.kernel.records import Array, Pile
-from dicesim.engine.kernel.streams import Stream, below, bits, roll
+from dicesim.engine.kernel.streams import Stream, below, bits, roll, tell_die
+
+Faces = Array[Any] | Sequence[Any]
 
 _FRACTION_BITS = 53
 
 
 @kernel
-def roll_many(chance: Stream, dice: Pile[int], how_many: int, sides: int) -> None:
-    """Empty a pile, and roll some dice into it.
+def roll_many(chance: Stream, dice: Pile[Any], how_many: int, sides: int | Faces) -> None:
+    """Empty a pile, and roll some dice into it. `sides` is a number, or the die's own faces.
 
     >>> roll_many(chance, state.dice, 4, 6)
     >>> len(state.dice)
@@ -23,11 +27,11 @@ def roll_many(chance: Stream, dice: Pile[int], how_many: int, sides: int) -> Non
     """
     clear(dice)
     for _ in range(how_many):
-        put(dice, roll(chance, sides))
+        put(dice, if_number(sides, roll, roll_face)(chance, sides))
 
 
 @kernel
-def reroll(chance: Stream, dice: Array[int], which: int, sides: int) -> None:
+def reroll(chance: Stream, dice: Array[Any], which: int, sides: int | Faces) -> None:
     """Roll some dice again. `which` has a bit for each: 0b101 is the first and the third.
 
     >>> reroll(chance, state.hand, 0b101, 1)
@@ -38,7 +42,7 @@ def reroll(chance: Stream, dice: Array[int], which: int, sides: int) -> None:
         raise ValueError("reroll is asked for a die that is not there. Die k is the bit 1 << k.")
     for die in range(min(len(dice), 63)):
         if has(which, die):
-            dice[die] = roll(chance, sides)
+            dice[die] = if_number(sides, roll, roll_face)(chance, sides)
 
 
 @kernel
@@ -48,13 +52,15 @@ def _is_within(members: int, limit: int) -> bool:
 
 
 @kernel
-def roll_face(chance: Stream, faces: Array[int] | Sequence[int]) -> int:
-    """Roll a die with faces of its own, such as (0, 0, 1, 1, 2, 5).
+def roll_face(chance: Stream, faces: Faces) -> Any:
+    """Roll a die with faces of its own, such as (0, 0, 1, 5) or ("hit", "hit", "miss").
 
     >>> {roll_face(chance, (0, 0, 5)) for _ in range(99)}
     {0, 5}
     """
-    return faces[below(chance, len(faces))]
+    face = faces[below(chance, len(faces))]
+    tell_die(face)
+    return face
 
 
 @kernel

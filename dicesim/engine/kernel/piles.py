@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dicesim.engine.backend.by_type import like
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.backend.memory import clear, is_checked
 from dicesim.engine.backend.native.pointers import LISTINGS
@@ -57,7 +58,7 @@ def put_blank(pile: Pile[T]) -> T:
         raise IndexError("the pile is full. Give it more room where it is declared.")
     held._length += 1
     clear(pile[held._length - 1])
-    return pile[held._length - 1]
+    return pile[len(pile) - 1]
 
 
 @kernel
@@ -72,7 +73,7 @@ def take(pile: Pile[int], index: int) -> int:
     held._length -= 1
     for place in range(index, held._length):
         held._items[place] = held._items[place + 1]
-    held._items[held._length] = 0
+    held._items[held._length] = like(item, 0, 0)
     return item
 
 

@@ -175,12 +175,12 @@ def roll(chance: Stream, sides: int) -> int:
     {1, 2, 3, 4}
     """
     die = below(chance, sides) + 1
-    _tell_die(die)
+    tell_die(die)
     return die
 
 
 @hook
-def _tell_die(narrator: Narrator, die: int) -> None:
+def tell_die(narrator: Narrator, die: int | str) -> None:
     narrator._rolled(die)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dicesim.engine.backend.bot_calls import Calls, Choice, CompiledMind, Mind, as_python, rooms_for
-from dicesim.engine.backend.compiling.compiler import compile_procedure, jit_is_off
+from dicesim.engine.backend.compiling.compiler import Known, compile_procedure, jit_is_off
 from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_of
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
@@ -241,7 +241,9 @@ class Cell:
         own = self._type_of(workspace), self._type_of(self.packed, frozen=True)
         rest = map(type_of, (self._plan, dtype_of(Calls), *played, (0, 0)))
         loop = build_loop(self.game, self.inline)
-        return compile_procedure(loop, (*own, *rest), self.title, checked=self.game.checked)
+        known = Known((self.game.state, self.packed.dtype), self._kernels[1:])
+        kinds, checked = (*own, *rest), self.game.checked
+        return compile_procedure(loop, kinds, self.title, checked=checked, known=known)
 
     @functools.cached_property
     def _compiled(self) -> Callable[[Mind], CompiledMind]:

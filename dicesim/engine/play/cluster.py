@@ -145,9 +145,11 @@ def _quiet() -> Iterator[None]:
 
 
 def _parcel(cell: Playable) -> Parcel:
+    """With the code as it travels, which is that of the functions' copies."""
     import cloudpickle
 
-    return cell.code(), cloudpickle.dumps(cell)
+    packed = cloudpickle.dumps(cell)
+    return cloudpickle.loads(packed).code(), packed
 
 
 @functools.lru_cache(maxsize=8)

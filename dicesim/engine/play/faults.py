@@ -5,17 +5,20 @@ import contextlib
 import dis
 import io
 import sys
+import traceback
 import types
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.compiling.guards import ENDLESS_LOOP, MAX_LAPS
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT, PastTheLimit, line_at
 from dicesim.engine.backend.decorators import kernel
 from dicesim.engine.game.breaches import Breach, FaultCode
 from dicesim.engine.game.source_lines import SourceLine, is_designers_file
+from dicesim.engine.kernel.move_codes import Move, named
 from dicesim.errors import InputError
 
 _FOR = dis.opmap["FOR_ITER"]
@@ -63,8 +66,17 @@ def plain_faults(
         part = error.part if isinstance(error, Breach) else ""
         if place is None and part in functions:
             place = SourceLine.of_function(functions[part])
-        told = (place.saying(cause) if place else cause) + details(part)
+        told = (place.saying(cause) if place else cause) + _move_in(error) + details(part)
         raise Fault(index(), told, _code_of(error), is_traced=True) from error
+
+
+def _move_in(error: Exception) -> str:
+    """The move of a kind that was being made, or that a bot has asked for."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    ours = (frame for frame in frames if not is_designers_file(frame.f_code.co_filename))
+    given = (f.f_locals.get("move") for f in ours if f.f_code.co_name in ("with_move", "choose"))
+    move = next((move for move in map(named, given) if isinstance(move, Move)), None)
+    return "" if move is None else f"\nThe move: {move}"
 
 
 def _code_of(error: Exception) -> FaultCode:
@@ -81,7 +93,8 @@ def _cause_of(error: Exception) -> str:
 
 def traced(fault: Fault, play_plainly: Callable[[range], object], *kernels: Any) -> Fault:
     """The same fault with its line: in one of the `kernels`, or from playing its game again."""
-    if place := fault.site is not None and line_at(fault.site, reached_from(*kernels)):
+    compiled = (Copier().copy(each) for each in kernels)
+    if place := fault.site is not None and line_at(fault.site, reached_from(*compiled)):
         return Fault(fault.index, place.saying(fault.cause), fault.code, is_traced=True)
     try:
         if not fault.is_traced:
@@ -108,6 +121,9 @@ def _sum_in_order(items: Any, start: Any = 0) -> Any:
     for item in items:
         start = start + item
     return start
+
+
+_sum_in_order.builtin = sum  # type: ignore[attr-defined]  # A bot may compile while it stands in.
 
 
 @contextlib.contextmanager

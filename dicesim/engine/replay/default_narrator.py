@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from dicesim.engine.game.lineup import Lineup
+from dicesim.engine.kernel.move_codes import ARGUMENT_BITS, KINDS, named
 from dicesim.engine.kernel.python_proxies import as_data
 from dicesim.engine.replay.narration import Narrator
 
@@ -27,7 +28,7 @@ class Story(Narrator):
         self.unit = "turn" if has_turns else ""  # with which the story is headed
         self._state: Any = None
         self._last: Any = None
-        self._dice: list[int] = []
+        self._dice: list[int | str] = []
         self._open: dict[str, Any] | None = None  # the move whose effects are still to be told
 
     def _began(self, state: Any) -> None:
@@ -39,10 +40,10 @@ class Story(Narrator):
     def _chose(self, state: Any, rules: Any, seat: int, moves: Any, move: int) -> None:
         self.turn += not self._has_turns
         name = move_name(self._move_names, state, rules, move) or f"move {move}"
-        self.say("move", f"{self.names[seat]}: {name}", seat=seat + 1, move=move)
+        self.say("move", f"{self.names[seat]}: {name}", seat=seat + 1, move=int(move))
         self._open = self.events[-1]
 
-    def _rolled(self, die: int) -> None:
+    def _rolled(self, die: int | str) -> None:
         self._dice.append(die)
 
     def _turned(self, turn: int) -> None:
@@ -64,9 +65,11 @@ class Story(Narrator):
 
 
 def move_name(names: Sequence[str] | Callable[..., str], state: Any, rules: Any, move: int) -> str:
-    """From a game's `move_names`. Empty if it has none for this move."""
+    """From a game's `move_names`, or else from the move's kind. Empty if it has neither."""
     if callable(names):
-        return str(names(state, rules, move))
+        return str(names(state, rules, named(move)))
+    if kind := KINDS.get(move >> ARGUMENT_BITS):
+        return str(kind.name_of(move, state, rules))
     return names[move] if 0 <= move < len(names) else ""
 
 

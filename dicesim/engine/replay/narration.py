@@ -67,8 +67,8 @@ class Narrator:
     def _chose(self, state: Any, rules: Any, seat: int, moves: Any, move: int) -> None:
         """The move is about to be made."""
 
-    def _rolled(self, die: int) -> None:
-        """By `roll`."""
+    def _rolled(self, die: int | str) -> None:
+        """By `roll` or `roll_face`."""
 
     def _turned(self, turn: int) -> None:
         """By `next_turn`."""

@@ -1,12 +1,12 @@
 """Packs any game's rules into the record that its kernels read."""
 
 import functools
-import re
 import typing
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from dicesim.engine.kernel.marks import choice_layout, layout_for, words_in, words_of
 from dicesim.engine.kernel.records import (
     PILE_FIELDS,
     SCALARS,
@@ -40,7 +40,7 @@ def layout_of(model: type[Rules], *, named: bool = False) -> Layout:
             fields[name] = pile_dtype(layout_of(table.row, named=True), table.most)
         else:
             fields[name] = _layout(name, field.annotation)
-    return np.dtype(list(fields.items()) or [("_unused", np.int64)], align=True)
+    return layout_for(model, list(fields.items()))
 
 
 def _layout(name: str, hint: Any) -> Layout:
@@ -52,8 +52,8 @@ def _layout(name: str, hint: Any) -> Layout:
         if any(map(table_of, hint.model_fields.values())):
             raise InputError(f"a table belongs in the game's own Rules, not in {name}.")
         return layout_of(hint)
-    if typing.get_origin(hint) is Literal and all(isinstance(choice, str) for choice in inner):
-        return np.dtype([(_switch(choice), np.bool_) for choice in inner])
+    if words_of(hint):
+        return choice_layout(words_of(hint))
     if typing.get_origin(hint) is Literal and all(isinstance(choice, int) for choice in inner):
         return np.dtype(np.int64)
     if typing.get_origin(hint) is list and inner:
@@ -62,10 +62,6 @@ def _layout(name: str, hint: Any) -> Layout:
         f"the rule {name} must be an int, a float, a bool, a Literal, another Rules, a list of "
         "these, or a table."
     )
-
-
-def _switch(choice: str) -> str:
-    return re.sub(r"\W", "_", choice)
 
 
 def pack(record: type[R], rules: Rules) -> R:
@@ -110,7 +106,7 @@ def _store(owner: Any, key: Any, value: Any, name: str) -> None:
         if isinstance(value, dict):
             place[_ITEMS]["name"][: len(value)] = list(value)
     elif isinstance(place, np.void):
-        place[_switch(value)] = True
+        place["choice"] = words_in(place.dtype).index(value)
     elif isinstance(place, np.integer) and not (value == int(value) and abs(value) < 2**62):
         raise InputError(f"{name} must be a whole number of at most 18 digits, not {value}.")
     else:

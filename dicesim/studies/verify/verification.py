@@ -86,7 +86,7 @@ def verification_of(options: VerifyOptions) -> Verification:
         rows = [row | {"status": "blocked"} if row["status"] == "pass" else row for row in rows]
     return Verification(
         {"kind": "verify", "game": found.name, "cases": count, "seed": seed},
-        f"{found.title}: {examiner.cases:,} cases, {examiner.games:,} games, seed {seed}.",
+        f"{found.title}: {examiner.cases:,} cases tried, {examiner.games:,} games, seed {seed}.",
         rows,
         [*_notes(drawing.without_a_range(usual)), *filter(None, [why_no_look_ahead(found)])],
     )

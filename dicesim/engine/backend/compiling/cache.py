@@ -1,4 +1,4 @@
-"""The folders in which compiled kernels are kept between runs."""
+"""The folders in which compiled kernels, and their parts, are kept between runs."""
 
 import contextlib
 import hashlib
@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 import platformdirs
 
-_KEPT_KERNELS = 400
+_KEPT_KERNELS, _KEPT_PARTS = 400, 30_000
 _LONGEST_WAIT = 180  # seconds, for another process that may have been suspended
 
 
@@ -45,6 +45,10 @@ def folder_for(name: str) -> Iterator[Path | None]:
             (folder / _checksum_of(folder)).touch()
 
 
+def is_empty(folder: Path) -> bool:
+    return not _files_in(folder)
+
+
 def _files_in(folder: Path) -> list[Path]:
     return sorted(folder.rglob("*.nb[ic]"))
 
@@ -57,8 +61,36 @@ def _checksum_of(folder: Path) -> str:
     return f"{digest.hexdigest()}.sha256"
 
 
+def keep_part(content: bytes, name: str = "") -> str | None:
+    """The name that it is kept under, by default its hash. None if it cannot be kept."""
+    checksum = hashlib.sha256(content).hexdigest()
+    with contextlib.suppress(OSError, RuntimeError):
+        file = root() / "parts" / f"dicesim-{name or checksum}"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(checksum.encode() + content)
+        return name or checksum
+    return None
+
+
+def kept_part(name: str) -> bytes:
+    """Empty if it is missing, damaged, or only half written."""
+    with contextlib.suppress(OSError, RuntimeError):
+        file = root() / "parts" / f"dicesim-{name}"
+        whole = file.read_bytes()
+        if whole[:64] == hashlib.sha256(whole[64:]).hexdigest().encode():
+            file.touch()
+            return whole[64:]
+    return b""
+
+
 def prune() -> None:
-    """Drop the kernels that have gone longest without use."""
+    """Drop the kernels and the parts that have gone longest without use."""
+    with contextlib.suppress(OSError):  # another process may be pruning too
+        names = [name for name in os.listdir(root() / "parts") if name.startswith("dicesim-")]
+        if len(names) > _KEPT_PARTS:
+            files = (root() / "parts" / name for name in names)
+            for file in sorted(files, key=lambda file: -file.stat().st_mtime)[_KEPT_PARTS // 2 :]:
+                file.unlink()
     with contextlib.suppress(OSError):  # another process may be pruning too
         folders = sorted(
             root().glob("kernels/dicesim-*"), key=lambda folder: -folder.stat().st_mtime

@@ -8,30 +8,38 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-import llvmlite
 import numba
-import numpy as np
 from numba.core import caching, event
-from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from dicesim.engine.backend.compiling import cache, parts, passes, reach, sites, source_checks
 from dicesim.engine.backend.compiling.copies import Copier
-from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_in
+from dicesim.engine.backend.compiling.fingerprint import fingerprint
 from dicesim.engine.backend.compiling.mistakes import Mistake
+from dicesim.engine.backend.compiling.part_names import surroundings
+from dicesim.engine.backend.compiling.source_kinds import Kind
+from dicesim.engine.backend.compiling.source_trees import has_source
 from dicesim.engine.backend.decorators import CALLED, INLINED, JIT_OPTIONS
-from dicesim.engine.game import moves
-from dicesim.engine.kernel import piles
+from dicesim.engine.kernel.records import Layout
 from dicesim.errors import InputError
 
 T = TypeVar("T")
 
-# Read on import, so that a file that is edited later cannot lend its name to this process's code.
-_BACKEND = sources_in(Path(__file__).parents[1])
 _compiled: dict[str, Any] = {}
 _one_at_a_time = threading.Lock()
+
+
+class Known(NamedTuple):
+    """What lets more of a game's mistakes be found before anything compiles."""
+
+    records: tuple[Layout, ...] = ()  # the state and the rules, which each of its parts takes first
+    others: tuple[Any, ...] = ()  # kernels that will be compiled next
+
+
+_NOTHING_KNOWN = Known()
 
 
 def jit_is_off() -> bool:
@@ -46,14 +54,25 @@ def wait_for(future: Future[T]) -> T:
 
 
 def compile_procedure(
-    function: Callable[..., None], kinds: Iterable[Any], title: str = "", *, checked: bool = False
+    function: Callable[..., None],
+    kinds: Iterable[Any],
+    title: str = "",
+    *,
+    checked: bool = False,
+    known: Known = _NOTHING_KNOWN,
 ) -> Callable[..., None]:
     """A kernel that returns nothing, ready to be called with arguments of these `type_of`s."""
-    return entry_point(compile_kernel(function, numba.void(*kinds), title, checked=checked))
+    signature = numba.void(*kinds)
+    return entry_point(compile_kernel(function, signature, title, checked=checked, known=known))
 
 
 def compile_kernel(
-    function: Callable[..., Any], signature: Any, title: str = "", *, checked: bool = False
+    function: Callable[..., Any],
+    signature: Any,
+    title: str = "",
+    *,
+    checked: bool = False,
+    known: Known = _NOTHING_KNOWN,
 ) -> Any:
     """A numba dispatcher for one signature. With a `title`, a compile is announced.
 
@@ -61,15 +80,16 @@ def compile_kernel(
     and an index outside a NumPy array.
     """
     now = fingerprint(function, shallow=True), numba.config.BOUNDSCHECK
-    return _dispatcher(function, signature, title, checked, now)
+    return _dispatcher(function, signature, title, checked, known, now)
 
 
 @functools.lru_cache(maxsize=256)
-def _dispatcher(function: Any, signature: Any, title: str, checked: bool, _: Any) -> Any:
-    listings = (piles.AS_A_LISTING, moves.AS_A_LISTING)  # `len` and `[]` call them, by no name
+def _dispatcher(
+    function: Any, signature: Any, title: str, checked: bool, known: Known, _: Any
+) -> Any:
     own = filter(reach.is_designers, reach.reached_from(function))
-    lines = [sites.layout_of(each.__code__) for each in own]
-    name = fingerprint(function, lines, str(signature), checked, listings, _toolchain())
+    lines = [(sites.layout_of(each.__code__), has_source(each)) for each in own]
+    name = fingerprint(function, lines, str(signature), checked, surroundings())
     if name not in _compiled:
         # LLVM cannot be interrupted, so it works aside while this thread listens for Ctrl-C.
         done: Future[None] = Future()
@@ -78,8 +98,9 @@ def _dispatcher(function: Any, signature: Any, title: str, checked: bool, _: Any
             try:
                 with _one_at_a_time:
                     if name not in _compiled:
-                        copy = _registered_copy(function, name, checked)
-                        _compiled[name] = _load_or_build(copy, signature, name, title)
+                        _compiled[name] = _load_or_build(
+                            function, signature, name, title, checked, known
+                        )
                 done.set_result(None)
             except Mistake as mistake:
                 done.set_exception(InputError(str(mistake)))
@@ -97,15 +118,13 @@ def _registered_copy(function: Any, name: str, checked: bool) -> Any:
     if top is function:
         top = type(function)(function.__code__, function.__globals__, None, None, None)
     own = list(filter(reach.is_designers, copier.made.values()))
-    # The helpers of a game's parts wait their turn, since one may be called only by `tell`.
-    for part in filter(own.__contains__, reach.reached_from(top, short_of=own)):
-        source_checks.refuse_forbidden(part)
     for original, copy in copier.made.items():
         options: dict[str, Any] = INLINED if copy.is_inlined else CALLED
         if copy in own:
             model = "python" if checked else "numpy"
             checks = {"boundscheck": checked, "error_model": model}
             options = options | checks | {"pipeline_class": passes.DesignersCompiler}
+            copy.is_checked = checked
             copy.known_names = list(original.__globals__)
         register_jitable(**options)(copy)
     # numba names its files and its symbols after the function, so the name carries the hash.
@@ -126,16 +145,19 @@ def entry_point(dispatcher: Any) -> Callable[..., Any]:
     return overload.entry_point  # type: ignore[no-any-return]
 
 
-def _toolchain() -> str:
-    """All else that shapes the machine code. numba's own cache key misses the flags."""
-    config = numba.config
-    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    flags = (config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT)
-    return repr((_BACKEND, versions, flags, cpu_target.target_context.codegen().magic_tuple()))
+def _refuse_mistakes(function: Any, known: Known) -> None:
+    parts = reach.designers_parts(function, *known.others)
+    given = [Kind(layout, is_frozen=place > 0) for place, layout in enumerate(known.records)]
+    source_checks.refuse_mistakes(parts, given)
 
 
-def _load_or_build(function: Any, signature: Any, name: str, title: str) -> Any:
+def _load_or_build(
+    original: Any, signature: Any, name: str, title: str, checked: bool, known: Known
+) -> Any:
     with cache.folder_for(name) as folder:
+        if folder is None or cache.is_empty(folder):
+            _refuse_mistakes(original, known)
+        function = _registered_copy(original, name, checked)
         announcer = _Announcer(title, kept=folder is not None)
         with event.install_listener("numba:compile", announcer), _without_collecting():
             dispatcher = _build(function, signature, folder)
@@ -178,6 +200,12 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def _index_key(self, signature: Any, codegen: Any) -> str:
         return "kernel"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import all that it can compile, and scipy, which no kernel needs."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # such as a NumPy array of over 1 MB

@@ -2,6 +2,7 @@
 
 numba remembers how it compiled a function, even after a notebook has redefined what that function
 calls. A copy is new to it. Copies belong to no file, so they can also be sent to a cluster.
+It is they that are rewritten: plain Python runs what the designer wrote.
 """
 
 import builtins
@@ -12,6 +13,10 @@ from typing import Any
 import numpy as np
 
 from dicesim.engine.backend.compiling import reach
+from dicesim.engine.backend.compiling.source_trees import give_tree
+from dicesim.engine.backend.native.choices import in_words
+from dicesim.engine.backend.rewriting.rewriter import defaults_of, rewritten
+from dicesim.engine.game.move_kinds import MoveKind
 from dicesim.engine.game.source_lines import is_installed
 from dicesim.engine.replay.narration import tell
 
@@ -31,12 +36,15 @@ class Copier:
 
     def _value(self, value: Any, names: list[str], modules: dict[str, Any]) -> Any:
         value = getattr(value, "py_func", value) if hasattr(value, "__wrapped__") else value
-        if isinstance(value, types.FunctionType):
-            return self._function(value)
+        if isinstance(value, types.FunctionType) and hasattr(value, "builtin"):
+            return value.builtin
+        if isinstance(value, types.FunctionType | MoveKind):
+            return self._function(value.make if isinstance(value, MoveKind) else value)
         if isinstance(value, types.ModuleType) and self._is_to_copy(value):
             if value.__name__ not in modules:
                 modules[value.__name__] = module = _Module(value.__name__)
-                vars(module).update(self._scope(vars(value), names, modules))
+                scope = self._scope(vars(value), names, modules)
+                vars(module).update(scope if reach.is_ours(value.__name__) else _in_words(scope))
             return modules[value.__name__]
         if type(value) in (list, tuple):  # numba reads a constant tuple, but not a list.
             return tuple(self._value(item, names, modules) for item in value)
@@ -78,16 +86,35 @@ class Copier:
         made.__kwdefaults__ = function.__kwdefaults__
         vars(made).update(is_copy=True, is_inlined=getattr(function, "is_inlined", False))
         self.made[function] = made
-        names = sorted(reach.names_in(function.__code__) - scope.keys())
+        added = _rewrite(function, made)
+        names = sorted(reach.names_in(made.__code__) - scope.keys())
         for cell, given in zip(cells, function.__closure__ or (), strict=True):
             if reach.is_designers(function):
-                cell.cell_contents = self._value(given.cell_contents, names, {})
+                cell.cell_contents = in_words(self._value(given.cell_contents, names, {}))
             else:  # One of our loops, around the parts of a game.
                 cell.cell_contents = part = self.copy(given.cell_contents)
                 if hasattr(part, "is_copy") and reach.is_designers(part):
                     part.is_inlined = True
-        scope |= self._scope(function.__globals__, names, {})
+        used = self._scope(function.__globals__, names, {}) | self._scope(added, names, {})
+        scope |= _in_words(used) if reach.is_designers(function) else used
         return made
+
+
+def _rewrite(function: types.FunctionType, copy: types.FunctionType) -> dict[str, Any]:
+    """It gives the globals that the copy has gained."""
+    if hasattr(function, "tree"):
+        vars(copy).update(tree=function.tree)
+    is_new = reach.is_designers(function) and not hasattr(function, "is_copy")
+    tree, added = (is_new and rewritten(function)) or (None, {})
+    if tree:
+        give_tree(copy, tree)
+        copy.__defaults__, copy.__kwdefaults__ = defaults_of(function), None
+    copy.__defaults__ = tuple(map(in_words, copy.__defaults__ or ())) or None
+    return added
+
+
+def _in_words(scope: dict[str, Any]) -> dict[str, Any]:
+    return {name: in_words(value) for name, value in scope.items()}
 
 
 class _Module(types.ModuleType):

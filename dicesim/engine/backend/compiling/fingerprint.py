@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from dicesim.engine.backend.compiling.reach import is_library, is_ours, is_settled, used_by
+from dicesim.engine.game.move_kinds import MoveKind
 
 
 def fingerprint(*values: Any, shallow: bool = False) -> str:
@@ -43,7 +44,7 @@ def _parts(value: Any, seen: dict[Any, int], shallow: bool) -> Iterator[str]:
     if isinstance(value, types.FunctionType):
         yield from _function_parts(value, seen, shallow)
     elif isinstance(value, types.CodeType):
-        arguments = value.co_varnames[: value.co_argcount]  # A call may name them.
+        arguments = value.co_varnames[: value.co_argcount + value.co_kwonlyargcount]
         yield f"{value.co_code.hex()} {value.co_names} {arguments}"
         yield from _parts(value.co_consts, seen, shallow)
     elif isinstance(value, tuple | list):
@@ -55,6 +56,8 @@ def _parts(value: Any, seen: dict[Any, int], shallow: bool) -> Iterator[str]:
     elif isinstance(value, type):
         yield f"{value.__qualname__} {getattr(value, '_fields', '')}"
         yield repr(vars(value).get("_member_map_"))  # an enumeration's values
+        if isinstance(value, MoveKind):
+            yield from _parts(value.make, seen, shallow)
     elif isinstance(value, types.ModuleType):
         yield value.__name__
     elif isinstance(value, set | frozenset):
@@ -77,5 +80,6 @@ def _function_parts(
     else:
         seen[function] = len(seen)
         inner = getattr(function, "compiled_as", None)
-        whole = [function.__code__, function.__defaults__, used_by(function)]
+        defaults = function.__defaults__, *(function.__kwdefaults__ or {}).items()
+        whole = [function.__code__, defaults, used_by(function)]
         yield from _parts(inner or whole, seen, shallow)

@@ -1,5 +1,6 @@
 """Checks that are put into a designer's code, where compiled code would go wrong in silence."""
 
+import operator
 import types
 from collections.abc import Callable
 from typing import Any
@@ -25,6 +26,21 @@ def _one_more(laps: int) -> int:
 def _check_is_set(is_set: int) -> None:
     if not is_set:
         raise ValueError("a variable is used before it has been given a value.")
+
+
+@kernel
+def _equal(a: Any, b: Any) -> bool:
+    if a is None or b is None:
+        return a is None and b is None
+    return bool(a == b)
+
+
+@kernel
+def _unequal(a: Any, b: Any) -> bool:
+    return not _equal(a, b)
+
+
+TESTS_OF_MAYBE = {operator.eq: _equal, operator.ne: _unequal}  # of what may be None
 
 
 def call_of(

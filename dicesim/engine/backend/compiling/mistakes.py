@@ -10,19 +10,31 @@ import numpy as np
 from numba.core import ir
 
 from dicesim.engine.backend.compiling.reach import reached_from, used_by
-from dicesim.engine.backend.native.pointers import refusal_in, type_of
+from dicesim.engine.backend.native.choices import WORD_AND_NUMBER
+from dicesim.engine.backend.native.pointers import type_of
+from dicesim.engine.backend.native.refusals import refusal_in
 from dicesim.engine.backend.native.type_checks import NOT_COMPARED, NOT_SLICED
 from dicesim.engine.game.source_lines import SourceLine
 from dicesim.engine.kernel.records import dtype_of, is_record
 from dicesim.engine.kernel.streams import Stream
 from dicesim.errors import unknown
 
+_MOST_TOLD = 40
 _ROOM = (
     "a kernel cannot make {}. Keep it in the state or a scratch record, as in "
     '"dice: Pile[int] = pile(5)", or use a tuple for constants.'
 )
 NO_LIST, NO_DICT, NO_SET = map(_ROOM.format, ("a list", "a dict", "a set"))
-NO_GENERATOR = "a generator expression does not compile. Write a for loop, or use count."
+NO_GENERATOR = (
+    "a generator compiles only straight inside sum, any, all, min, max, next or extend. "
+    "Write a for loop."
+)
+NO_INDEX = "an index must be a whole number. Divide with // rather than /, or use int()."
+NOT_ONE_NUMBER = (
+    "this is a whole row or record, where one number is needed. Add its [index] or its field."
+)
+UNCALLED = "a function is named here, but not called. Add its (arguments)."
+NO_NAMES = "a name is only for tell and print. To single a row out, give its table a column."
 # By the operation in numba's form of the code, or by the name of the function that it makes.
 _MADE = {
     **dict.fromkeys(("build_list", "<listcomp>"), NO_LIST),
@@ -30,7 +42,7 @@ _MADE = {
     **dict.fromkeys(("build_set", "<setcomp>"), NO_SET),
     "<genexpr>": NO_GENERATOR,
 }
-_TEXT = "text can be used only inside tell() and print(). Give each kind of thing a number."
+NO_TEXT = "text can be made only inside tell() and print(). A kernel compares and stores words."
 _OTHER_CHANCE = (
     "a game must take all its chance from `chance`, and a bot from `luck`, or no game could be "
     "replayed. Use roll, below, happens, pick or shuffle."
@@ -39,9 +51,9 @@ _CALLS = {
     list: NO_LIST,
     dict: NO_DICT,
     set: NO_SET,
-    sorted: "a kernel cannot make a list, as sorted does. Use sort(pile), which works in place.",
-    reversed: "reversed does not compile. Count down, as in range(len(row) - 1, -1, -1).",
-    str: _TEXT,
+    sorted: "the list that sorted makes cannot be kept. Loop over it, or use sort(pile).",
+    reversed: "what reversed makes cannot be kept. Loop over it.",
+    str: NO_TEXT,
 }
 _MAKES_ARRAY = re.compile("(zeros|ones|empty|full)(_like)?|(as)?array|arange|(arg)?sort|copy|where")
 
@@ -51,14 +63,13 @@ _CAUSES = {
         "a list or an array"
     ),
     r"format spec in f-strings|FORMAT_WITH_SPEC": "an f-string here cannot have a :format.",
+    r"Cannot capture": "this inner function cannot be passed on. Move it to the top of the file.",
     r"yield|generator": "a generator does not compile. Write a for loop.",
     r"Cannot unify .* for '(?P<name>\w+)": (
         "{name} holds one kind of thing on one path, and another kind on another. Use two names."
     ),
     r"Can't unify return type": "this returns one kind of thing here, and another elsewhere.",
-    r"(getitem|setitem)\(.*, (float\d+)[,)]": (
-        "an index must be a whole number. Divide with // rather than /, or use int()."
-    ),
+    r"(getitem|setitem)\(.*, (float\d+)[,)]": NO_INDEX,
     r"(getitem|setitem)\(.*slice": NOT_SLICED,
     r"(getitem|setitem)\((int|float|bool|Literal)": "this is a number, so it takes no [index].",
     r"(getitem|setitem)\(RecordType": "this is a record: its fields are read as record.field.",
@@ -71,18 +82,15 @@ _CAUSES = {
     ),
     r"Unknown attribute '(?P<name>\w+)' of type (int|float|bool)": 'a number has no "{name}".',
     r">>> (eq|ne)\(.*(Row|Record|Listing)Type": NOT_COMPARED,
-    r">>> i?(add|sub|mul|[lg][te]|floordiv|truediv|mod)\(.*(Row|Record|Listing)Type": (
-        "this is a whole row or record, where one number is needed. Add its [index] or its field."
-    ),
-    r">>> (bool|not_)\(Function": "a function is named here, but not called. Add its (arguments).",
-    r">>> (bool|not_)\(RecordType": (
-        "a record is neither true nor false. A rule with choices has a switch for each, "
-        "as in rules.mode.classic."
-    ),
-    r"getitem\(ListingType.*(unicode|Literal\[str)": (
+    r">>> i?(add|sub|mul|[lg][te]|floordiv|truediv|mod)\(.*(Row|Record|Listing)": NOT_ONE_NUMBER,
+    r">>> (bool|not_)\(Function": UNCALLED,
+    r">>> (bool|not_)\(RecordType": "a record is neither true nor false. Test one of its fields.",
+    r">>> (bool|not_)\(Choice": "a word is neither true nor false. Compare it with ==.",
+    r"getitem\(ListingType.*ChoiceType": (
         "a table's rows are numbered, not named. To single one out, give the table a column."
     ),
-    r"unicode_type|Literal\[str\]": _TEXT,
+    r"ChoiceType": WORD_AND_NUMBER,
+    r"unicode_type|Literal\[str\]": NO_TEXT,
     r"\bnone\b.*\)|Optional": "a function that is used here does not return a value on every path.",
     r"not defined|undefined variable": "a variable is used before it has been given a value.",
 }
@@ -93,6 +101,26 @@ class Mistake(BaseException):
 
     def __init__(self, place: SourceLine, cause: str) -> None:
         super().__init__(place.saying(cause))
+
+
+class Mistakes(Mistake):
+    def __init__(self, found: list[tuple[SourceLine, str]]) -> None:
+        each = [place.saying(cause) for place, cause in found[:_MOST_TOLD]]
+        if len(found) > 1:
+            each.append(f"{len(found)} things to mend.")
+        BaseException.__init__(self, "\n".join(each))
+
+
+def calls_itself(function: types.FunctionType) -> str:
+    return f"{function.__name__} calls itself, which does not compile. Write it as a loop."
+
+
+def no_constant(name: str, value: Any) -> str:
+    return (
+        f"{name} is a {type(value).__name__}, which a kernel cannot use so. Its constants are "
+        "numbers, words, tuples, lists, NumPy arrays, and dicts whose values are all of one kind, "
+        "as in TABLE[key]. Values that a designer tunes belong in the rules."
+    )
 
 
 def forbidden(value: Any, callee: Any) -> str | None:
@@ -120,9 +148,10 @@ def forbidden_call(callee: Any) -> str | None:
 def explained(error: Exception, function: types.FunctionType) -> Mistake:
     message = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     place = _place(error, message, function)
-    if any(value is function for inner in reached_from(function) for value in used_by(inner)):
-        cause = f"{function.__name__} calls itself, which does not compile. Write it as a loop."
-        return Mistake(SourceLine.of_function(function), cause)
+    used = (value for inner in reached_from(function) for value in used_by(inner))
+    # A method may only share its name with the one that it calls.
+    if not refusal_in(message) and any(value is function for value in used):
+        return Mistake(SourceLine.of_function(function), calls_itself(function))
     found = refusal_in(message) or _of_a_name(message, function) or _by_pattern(message)
     return Mistake(place, found or _in_numbas_words(message))
 
@@ -147,16 +176,15 @@ def _of_a_name(message: str, function: types.FunctionType) -> str | None:
         value = function.__globals__.get(found[1], getattr(builtins, found[1], None))
         if callable(value):
             return f"{found[1]} cannot be called in a kernel, which has `math` and the kit."
-        return (
-            f"{found[1]} is a {type(value).__name__}, but a kernel's constants are numbers, tuples "
-            "and NumPy arrays. Values that a designer tunes belong in the rules."
-        )
+        return no_constant(found[1], value)
     if found := re.search(r"implementation of function Function\(<function (\w+)", message):
         callee = next((f for f in reached_from(function) if f.__name__ == found[1]), None)
         if callee is not None:
             takes = ", ".join(inspect.signature(callee).parameters)
             given = re.search(rf">>> {found[1]}\((.*)\)", message)
-            return f"{found[1]} takes ({takes}), but is given {_arguments(given, callee)}"
+            return (
+                f"{found[1].lstrip('_')} takes ({takes}), but is given {_arguments(given, callee)}"
+            )
         if hasattr(np, found[1]):
             return _ROOM.format(f"a list or an array, which np.{found[1]} needs")
     return None
@@ -164,7 +192,7 @@ def _of_a_name(message: str, function: types.FunctionType) -> str | None:
 
 def _arguments(given: re.Match[str] | None, callee: types.FunctionType) -> str:
     if given is None or callee.__code__.co_kwonlyargcount:
-        return "something else. A kernel's parameters cannot have a *."
+        return "something else."
     flat = re.sub(r"Literal\[(\w+)\]\([^()]*\)", r"\1", given[1])
     kinds = [_in_words(part) for part in re.sub(r"\([^()]*\)", "", flat).split(", ") if part]
     advice = " Divide with // for a whole number." if "a fraction" in kinds else ""
@@ -175,6 +203,8 @@ def _arguments(given: re.Match[str] | None, callee: types.FunctionType) -> str:
 
 def _in_words(kind: str) -> str:
     words = {
+        "range_state": "a range",
+        "Function": "a function",
         "RecordType": "a record",
         "RowType": "a row",
         "ListingType": "a pile",
@@ -184,6 +214,7 @@ def _in_words(kind: str) -> str:
         "Tuple": "a tuple",
         "none": "nothing",
         "unicode": "text",
+        "ChoiceType": "a word",
     }
     if type_of(dtype_of(Stream)).tag in kind:
         return "chance"

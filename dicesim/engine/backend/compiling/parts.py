@@ -1,14 +1,22 @@
 """Compiles the functions that a kernel calls only as far as LLVM's IR.
 
 Left alone, numba optimises each of them and makes machine code for it, and then does so again in
-each caller, at every level. Here that is done once, for the whole kernel.
+each caller, at every level. Here that is done once, for the whole kernel. Each part is kept on
+disk under a hash of what it reaches, so an edit to a game redoes only what it touches.
 """
 
-import functools
+import copy
+import itertools
+import pickle
+import secrets
 from typing import Any
 
 from llvmlite import binding
-from numba.core import codegen, compiler, typed_passes, untyped_passes
+from numba.core import bytecode, compiler, typed_passes, types, untyped_passes
+from numba.core.environment import Environment
+
+from dicesim.engine.backend.compiling import cache
+from dicesim.engine.backend.compiling.part_library import Part, restored, stored
 
 # Steps of numba's that find nothing to do in a kernel, but take their time.
 _IDLE = (
@@ -24,18 +32,48 @@ _IDLE = (
 )
 
 _made: dict[Any, Any] = {}
+# numba tells functions of one name apart by a count. Those of other processes are linked in too.
+bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 
 class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
-        """numba would compile it again for each kind of caller."""
-        key = (function, tuple(self.state.args), self.state.flags.summary())
+        """Once for each function and its arguments' types, whichever kernel or process asks."""
+        from dicesim.engine.backend.compiling import part_names  # It needs the decorators.
+
+        kinds, flags = tuple(self.state.args), self.state.flags.summary()
+        key = (part_names.name_of(function), kinds, flags)
         if key not in _made:
-            _made[key] = super().compile_extra(function)
+            name = part_names.on_disk(*key)
+            _made[key] = self._found(name) or _kept(name, self.compile_anew(function))
         return _made[key]._replace(metadata={})  # Each dispatcher notes its times there.
 
+    def compile_anew(self, function: Any) -> Any:
+        return super().compile_extra(function)
+
+    def _found(self, name: str) -> Any:
+        content, context = cache.kept_part(name), self.state.targetctx
+        if not content:
+            return None
+        code, description = pickle.loads(content)
+        if not (library := restored(code, context.codegen())):
+            return None
+        description.argtypes = tuple(self.state.args)
+        entry = context.get_executable(library, description, Environment.from_fndesc(description))
+        context.insert_user_function(entry, description, [library])
+        return compiler.compile_result(
+            typing_context=self.state.typingctx,
+            target_context=context,
+            entry_point=entry,
+            library=library,
+            signature=description.restype(*description.argtypes),
+            fndesc=description,
+            objectmode=False,
+            lifted=(),
+        )
+
     def define_pipelines(self) -> list[Any]:
-        self.state.library = _Part(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library = Part(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         self.adapt(passes)
         passes.finalize()
@@ -43,6 +81,15 @@ class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def adapt(self, passes: Any) -> None:
         passes.passes = [step for step in passes.passes if step[0] not in _IDLE]
+
+
+def _kept(name: str, result: Any) -> Any:
+    description, code = copy.copy(result.fndesc), stored(result.library)
+    description.typemap = description.calltypes = None
+    description.global_dict = description.argtypes = None
+    if code and not isinstance(description.restype, types.Callable):
+        cache.keep_part(pickle.dumps((code, description)), name)
+    return result
 
 
 class WholeCompiler(compiler.Compiler):  # type: ignore[misc]
@@ -67,66 +114,3 @@ def _keep_private(module: Any) -> None:
     for function in module.functions:
         if function.linkage == binding.Linkage.linkonce_odr:
             function.linkage = "internal"
-
-
-class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """It is never run, only linked. So it holds its own function, and no copy of its callees.
-
-    numba still tidies that function, or its branches would keep its callers from vectorising.
-    """
-
-    @property
-    def codegen(self) -> Any:
-        return _WithoutEnvironments(self._codegen)
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        return 0
-
-    def _get_module_for_linking(self) -> Any:
-        return self._with_its_callees
-
-    @functools.cached_property
-    def _with_its_callees(self) -> Any:
-        ordered: dict[Any, None] = {}
-
-        def visit(library: Any) -> None:
-            if library not in ordered:
-                if isinstance(library, _Part):
-                    for callee in library._linking_libraries:
-                        visit(callee)
-                ordered[library] = None
-
-        visit(self)
-        whole = self._final_module.clone()
-        for library in list(ordered)[-2::-1]:  # callers first, since what is not called is dropped
-            is_ours = isinstance(library, _Part)
-            whole.link_in(library._own if is_ours else library._get_module_for_linking(), True)
-        return _shared(whole)
-
-    @functools.cached_property
-    def _own(self) -> Any:
-        return _shared(self._final_module.clone())
-
-
-def _shared(module: Any) -> Any:
-    """So that several callers can each bring it along."""
-    for function in module.functions:
-        if not function.is_declaration and function.linkage == binding.Linkage.external:
-            function.linkage = "linkonce_odr"
-    return module
-
-
-class _WithoutEnvironments:
-    """numba would store an address in a part's machine code, of which there is none."""
-
-    def __init__(self, real: Any) -> None:
-        self._real = real
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._real, name)
-
-    def set_env(self, name: str, environment: Any) -> None:
-        """Kernels make no Python objects, and so never read it."""

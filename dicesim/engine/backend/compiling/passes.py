@@ -7,33 +7,74 @@ its line, and the `guards` and the checks of `arithmetic` are put in.
 # numba has no type annotations, so mypy cannot follow its decorators.
 # mypy: disable-error-code="untyped-decorator"
 
+import dis
 import types
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import ir
+from numba.core import interpreter, ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
-from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
+from numba.core.typed_passes import NopythonTypeInference
+from numba.core.types import Optional
+from numba.core.untyped_passes import InlineClosureLikes, IRProcessing, TranslateByteCode
 
 from dicesim.engine.backend.compiling import arithmetic, guards, mistakes, reach, source_checks
 from dicesim.engine.backend.compiling.mistakes import Mistake
 from dicesim.engine.backend.compiling.parts import PartCompiler
+from dicesim.engine.backend.rewriting.methods import reading_member
 from dicesim.engine.game.source_lines import SourceLine
+
+_COPY = dis.opmap["COPY"]
 
 
 class DesignersCompiler(PartCompiler):
     def adapt(self, passes: Any) -> None:
+        passes.passes = [
+            (_Translate if step is TranslateByteCode else step, what)
+            for step, what in passes.passes
+        ]
         passes.add_pass_after(_Prepare, IRProcessing)
         passes.add_pass_after(_CheckArithmetic, InlineClosureLikes)
+        passes.add_pass_after(_CompareWithNone, NopythonTypeInference)
 
-    def compile_extra(self, function: Any) -> Any:
-        source_checks.refuse_forbidden(function)
+    def compile_anew(self, function: Any) -> Any:
+        source_checks.refuse_mistakes([function], alone=True)
         try:
-            return super().compile_extra(function)
+            return super().compile_anew(function)
         except Exception as error:
             raise mistakes.explained(error, function) from error
+
+
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def _remove_unused_temporaries(self) -> None:
+        """numba would lose the value of `(x := y)`, unless a statement parts it from its store."""
+        block = self.current_block
+        statements, block.body = block.body, []
+        for each in statements:
+            value = each.value if isinstance(each, ir.Assign) else None
+            if isinstance(value, ir.Var) and value.is_temp and self._copies_values:
+                nothing = ir.Const(None, each.loc)
+                block.body.append(ir.Assign(nothing, block.scope.make_temp(each.loc), each.loc))
+            block.body.append(each)
+        super()._remove_unused_temporaries()
+
+    @property
+    def _copies_values(self) -> bool:
+        return _COPY in self.bytecode.func_id.code.co_code[::2]
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Translate(FunctionPass):  # type: ignore[misc]
+    _name = "dicesim_translate"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        state["func_ir"] = _Interpreter(state.func_id).interpret(state.bc)
+        return True
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -66,6 +107,28 @@ class _CheckArithmetic(FunctionPass):  # type: ignore[misc]
         code = state.func_ir
         arithmetic.check_arithmetic(code, state.func_id.func, checked=bool(state.flags.boundscheck))
         code._definitions = build_definitions(code.blocks)
+        return True
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _CompareWithNone(FunctionPass):  # type: ignore[misc]
+    """numba would raise an error where a value that turns out to be None is tested with ==."""
+
+    _name = "dicesim_none"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        tests = (s.value for s in _assignments(state.func_ir) if _operation(s) == "binop")
+        for test in (each for each in tests if each.fn in guards.TESTS_OF_MAYBE):
+            kinds = tuple(state.typemap[each.name] for each in (test.lhs, test.rhs))
+            if any(isinstance(kind, Optional) for kind in kinds):
+                test.fn = guards.TESTS_OF_MAYBE[test.fn]
+                test.static_lhs = test.static_rhs = ir.UNDEFINED
+                callee = state.typingctx.resolve_value_type(test.fn)
+                del state.calltypes[test]
+                state.calltypes[test] = callee.get_call_type(state.typingctx, kinds, {})
         return True
 
 
@@ -114,11 +177,13 @@ def _is_idle(code: Any, statement: Any) -> bool:
         source, *_ = code._definitions[source.name]
     if callee is not None:
         return not (isinstance(callee, types.FunctionType) and reach.may_write(callee))
-    # A method is one of text, and a comprehension only reads. A function of their own may write.
+    # A method that has not been rewritten is one of text, and such a comprehension only reads.
     operation = getattr(source, "op", "")
     if operation == "make_function":
         return bool(source.code.co_name.endswith(("comp>", "expr>")))
-    return operation == "getattr"
+    return operation == "getattr" or (
+        operation == "call" and guards.callee_of(code, source) is reading_member
+    )
 
 
 def _refuse_forbidden(code: Any) -> None:

@@ -10,25 +10,28 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.imputils import lower_cast
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 
 from dicesim.engine.backend.decorators import INLINED
 from dicesim.engine.backend.native.pointers import (
     LISTINGS,
+    SWAPPED,
     ListingType,
     Pointer,
     RecordType,
     RowType,
     Sequence,
-    refusal,
     type_of,
 )
+from dicesim.engine.backend.native.refusals import refusal
 from dicesim.engine.backend.native.type_checks import (
     NOT_SLICED,
     READ_ONLY,
     check_store,
     no_such_field,
 )
+from dicesim.engine.kernel.marks import words_in
 
 _WORD = ir.IntType(64)
 
@@ -67,6 +70,9 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str
     dtype, offset = record.part(field)
     place = builder.gep(args[0], [_WORD(offset)], True)
     _store(context, builder, place, dtype, record, record.tag + field, args[1], signature.args[1])
+
+
+lower_cast(SWAPPED, Pointer)(lambda _, __, ___, ____, nothing: nothing)
 
 
 @extending.type_callable(len)
@@ -172,6 +178,7 @@ def _tagged(builder: Any, access: Any, tag: str) -> Any:
 
 
 def _load(builder: Any, place: Any, dtype: np.dtype[Any], tag: str) -> Any:
+    dtype = dtype[0] if words_in(dtype) else dtype
     if dtype.kind == "V":
         return place
     typed = builder.bitcast(place, _stored_as(dtype).as_pointer())
@@ -191,8 +198,11 @@ def _store(
     value: Any,
     given: Any,
 ) -> None:
-    stored_as = _stored_as(dtype)
+    if isinstance(type_of(dtype), Pointer):
+        return  # It has been swapped.
     wide = value = context.cast(builder, value, given, type_of(dtype))
+    dtype = dtype[0] if words_in(dtype) else dtype
+    stored_as = _stored_as(dtype)
     if dtype.kind == "b":
         value = builder.zext(wide, stored_as)
     elif dtype.kind == "i":

@@ -12,7 +12,9 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 
 from dicesim.engine.backend.decorators import INLINED
-from dicesim.engine.backend.native.pointers import Cursor, Pointer, Sequence, refusal
+from dicesim.engine.backend.native.choices import ChoiceType, check_words
+from dicesim.engine.backend.native.pointers import Cursor, Pointer, Sequence
+from dicesim.engine.backend.native.refusals import refusal
 from dicesim.engine.backend.native.type_checks import NOT_COMPARED
 
 
@@ -34,15 +36,19 @@ def _start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     cursor, kind = context.make_helper(builder, signature.args[0], args[0]), signature.args[0]
     index = builder.load(cursor.index)
-    length = _call(context, builder, len, [kind.sequence], [cursor.sequence])
+    length = call_builtin(context, builder, len, [kind.sequence], [cursor.sequence])
     result.set_valid(builder.icmp_signed("<", index, length))
     with builder.if_then(result.is_valid()):
         kinds = [kind.sequence, types.int64]
-        result.yield_(_call(context, builder, operator.getitem, kinds, [cursor.sequence, index]))
+        result.yield_(
+            call_builtin(context, builder, operator.getitem, kinds, [cursor.sequence, index])
+        )
         builder.store(builder.add(index, index.type(1)), cursor.index)
 
 
-def _call(context: Any, builder: Any, function: Any, kinds: list[Any], values: list[Any]) -> Any:
+def call_builtin(
+    context: Any, builder: Any, function: Any, kinds: list[Any], values: list[Any]
+) -> Any:
     typing = context.typing_context
     callee = typing.resolve_value_type(function)
     return context.get_function(callee, callee.get_call_type(typing, kinds, {}))(builder, values)
@@ -92,6 +98,8 @@ def _contains(sequence: Any, value: Any) -> Any:
             found |= item == value
         return found
 
+    if isinstance(value, ChoiceType) and value.is_declared and isinstance(sequence, types.UniTuple):
+        check_words(sequence.dtype, value.words)
     if not isinstance(sequence, Sequence):
         return None
     if isinstance(sequence.item_type, Pointer) or isinstance(value, Pointer):

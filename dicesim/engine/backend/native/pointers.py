@@ -1,13 +1,16 @@
-"""The numba types of records and rows, and the error with which they refuse a kernel."""
+"""The numba types of records and rows."""
 
 import functools
 import hashlib
-import re
 from typing import Any
 
 import numba
 import numpy as np
 from numba import extending, types
+
+from dicesim.engine.backend.native.choices import ChoiceType
+from dicesim.engine.backend.native.refusals import refusal
+from dicesim.engine.kernel.marks import words_in
 
 
 class Pointer(types.Type):  # type: ignore[misc]
@@ -59,6 +62,10 @@ class ListingType(RecordType, Sequence):
         return types.int64
 
 
+# Of a record that a swap has put in its new place already, so that storing it does nothing.
+SWAPPED = types.Opaque("swapped")
+
+
 class Cursor(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self, sequence: Sequence) -> None:
         self.sequence = sequence
@@ -81,23 +88,14 @@ def type_of(value: Any, *, checked: bool = False, frozen: bool = False) -> Any:
 def _type_for(dtype: np.dtype[Any], checked: bool, frozen: bool) -> Any:
     if dtype.shape:
         return RowType(dtype, checked=checked, frozen=frozen)
+    if words_in(dtype):
+        return ChoiceType(words_in(dtype), is_declared=True)
     if dtype.names is not None:
         kind = ListingType if dtype.names in LISTINGS else RecordType
         return kind(dtype, checked=checked, frozen=frozen)
     if dtype.kind == "U":
         raise refusal("text can be used only inside tell() and print().")
     return {"i": types.int64, "f": types.float64, "b": types.boolean}[dtype.kind]
-
-
-def refusal(cause: str) -> Exception:
-    """An error whose cause can be found again among numba's own words."""
-    error: Exception = numba.TypingError(f"[[[{cause}]]]")
-    return error
-
-
-def refusal_in(message: str) -> str | None:
-    found = re.search(r"\[\[\[(.*?)\]\]\]", message, re.DOTALL)
-    return " ".join(found[1].split()) if found else None
 
 
 for _kind in (RecordType, RowType, ListingType):

@@ -7,7 +7,10 @@ import numpy as np
 from numba import types
 from numba.core import ir, rewrites
 
-from dicesim.engine.backend.native.pointers import LISTINGS, Pointer, RecordType, refusal
+from dicesim.engine.backend.native.choices import check_words
+from dicesim.engine.backend.native.pointers import LISTINGS, SWAPPED, Pointer, RecordType
+from dicesim.engine.backend.native.refusals import refusal
+from dicesim.engine.kernel.marks import Members, mark_of, words_in
 from dicesim.errors import unknown
 
 _COMPARISONS = (operator.eq, operator.ne)
@@ -18,33 +21,55 @@ READ_ONLY = (
 )
 NOT_AS_A_WHOLE = "a record, a row or a pile cannot be assigned with =. Use copy(target, source)."
 NOT_WHOLE = "a fraction is stored in an int. Divide with //, use int(), or make the field a float."
-NOT_SLICED = "a row cannot be sliced. Loop over a range of indices."
-NOT_COMPARED = (
-    "a record, a row or a pile cannot be compared with == or !=. Compare its items. "
-    "A rule with choices has a switch for each, as in rules.mode.classic."
+NOT_SLICED = (
+    "a slice cannot be kept or changed. Use it in a for loop, after in, or in sum, any, all, min, "
+    "max or len."
 )
+NOT_SWAPPED = "only two records, rows or piles of the same kind and size can be swapped."
+NOT_OF_RECORDS = "{} works on numbers and words, but these are records."
+ROW_METHODS = ("count", "index", "sort")
+PILE_METHODS = ("append", "insert", "extend", "pop", "remove", "clear", *ROW_METHODS)
+NOT_COMPARED = (
+    "a record, a row or a pile cannot be compared with == or !=. Compare its items, or ask "
+    "whether it is the same one with is."
+)
+NOTHING_TO_STORE = "this call gives nothing to store. shuffle, sort and put work in place."
 
 
 def no_such_field(layout: np.dtype[Any], field: str) -> str:
+    if layout.shape:
+        return f'a row has no "{field}". It has {", ".join(ROW_METHODS)}; a Pile can grow too.'
     if layout.names in LISTINGS:
         return (
-            f'a pile has no "{field}". Use len(pile), put(pile, item), draw(pile) or a for loop. '
+            f'a pile has no "{field}". It has {", ".join(PILE_METHODS)}. '
             "To a kernel, a table or a list of the rules is a pile too."
         )
-    return unknown("field", field, layout.names or ())
+    mark = mark_of(layout)
+    if isinstance(mark, Members) and field in mark.names:
+        return (
+            f"{field} is no field. A method can only be called, and a property read, in a file "
+            f"that has defined or imported {mark.title}."
+        )
+    members = mark.names if isinstance(mark, Members) else ()
+    return unknown("field", field, (*(layout.names or ()), *members))
 
 
 def check_store(owner: Pointer, dtype: np.dtype[Any], value: Any) -> None:
     if owner.frozen:
         raise refusal(READ_ONLY)
     if value == types.none:
-        raise refusal("this call gives nothing to store. shuffle, sort and put work in place.")
+        raise refusal(NOTHING_TO_STORE)
+    if words_in(dtype):
+        check_words(value, words_in(dtype))
+        return
     if dtype.kind == "V":
-        raise refusal(NOT_AS_A_WHOLE)
+        if value != SWAPPED:
+            raise refusal(NOT_AS_A_WHOLE)
+        return
     if dtype.kind == "i" and isinstance(value, types.Float):
         raise refusal(NOT_WHOLE)
     if not isinstance(value, types.Number | types.Boolean | types.IntEnumMember | types.Optional):
-        raise refusal("only a number, True or False can be stored here.")
+        raise refusal("only a number, True or False can be stored here. Words need a Literal.")
 
 
 @rewrites.register_rewrite("after-inference")

@@ -11,6 +11,7 @@ from dicesim import kit
 HIGHEST, COPIES = 6, 4
 CARDS = HIGHEST * COPIES
 FELLED, OUT_OF_CARDS = range(2)
+Lay = kit.move("lay", "card")
 
 
 class Hero(kit.Rules):
@@ -28,76 +29,66 @@ class Player(kit.Record):
     hero: int
     health: int
     dealt: int  # wounds
-    hand: kit.Pile[int] = kit.pile(6)
+    hand: kit.Pile[int] = kit.pile(6, seen_by="owner", dealt_from="deck")
+    laid: kit.Pile[int] = kit.pile(1, seen_by="owner", dealt_from="deck")
+
+    def fill_hand(self, deck, rules):
+        while deck and len(self.hand) < rules.heroes[self.hero].hand:
+            self.hand.append(deck.pop())
 
 
 class State(kit.Record):
     attacker: int
-    face_down: int  # 0 until the attacker has laid a card
     players: kit.Array[Player] = kit.array(2)
-    deck: kit.Pile[int] = kit.pile(CARDS)
+    deck: kit.Pile[int] = kit.pile(CARDS, seen_by="nobody")
     discards: kit.Pile[int] = kit.pile(CARDS)
 
 
 def setup(state, rules, seating, chance):
     for card in range(CARDS):
-        kit.put(state.deck, 1 + card % HIGHEST)
+        state.deck.append(1 + card % HIGHEST)
     kit.shuffle(chance, state.deck)
     for seat, player in enumerate(state.players):
         player.hero = seating[seat]
         player.health = rules.heroes[player.hero].health
-        fill(player.hand, state.deck, rules.heroes[player.hero].hand)
+        player.fill_hand(state.deck, rules)
     kit.next_turn(chance)
 
 
-def fill(hand, deck, size):
-    while len(hand) < size and len(deck) > 0:
-        kit.put(hand, kit.draw(deck))
-    kit.sort(hand)
-
-
 def to_move(state, rules):
-    if state.face_down:
+    if state.players[state.attacker].laid:
         return 1 - state.attacker
-    for player in state.players:
-        if player.health == 0 or len(player.hand) == 0:
-            return kit.NOBODY
-    return state.attacker
+    is_over = any(player.health == 0 or not player.hand for player in state.players)
+    return kit.NOBODY if is_over else state.attacker
 
 
 def legal(state, rules, moves):
-    """A move is the value of a card."""
-    for value in range(1, HIGHEST + 1):
-        if value in state.players[to_move(state, rules)].hand:
-            kit.offer(moves, value)
+    for card in range(1, HIGHEST + 1):
+        if card in state.players[to_move(state, rules)].hand:
+            kit.offer(moves, Lay(card))
 
 
 def apply(state, rules, move, chance):
-    hand = state.players[to_move(state, rules)].hand
-    place = 0
-    while hand[place] != move:
-        place += 1
-    kit.take(hand, place)
-    if state.face_down:
-        clash(state, rules, move, chance)
-    else:
-        state.face_down = move
+    me = state.players[to_move(state, rules)]
+    me.hand.remove(move.card)
+    me.laid.append(move.card)
+    if all(len(player.laid) for player in state.players):
+        clash(state, rules, chance)
 
 
-def clash(state, rules, answer, chance):
+def clash(state, rules, chance):
     attacker, defender = state.players[state.attacker], state.players[1 - state.attacker]
-    attack = state.face_down + kit.roll(chance, rules.sides) + rules.heroes[attacker.hero].bonus
-    defence = answer + kit.roll(chance, rules.sides)
+    attack = attacker.laid[0] + kit.roll(chance, rules.sides) + rules.heroes[attacker.hero].bonus
+    defence = defender.laid[0] + kit.roll(chance, rules.sides)
     winner, loser = (attacker, defender) if attack > defence else (defender, attacker)
     wounds = min(abs(attack - defence), loser.health)
     loser.health -= wounds
     winner.dealt += wounds
     kit.tell(f"{attack} against {defence}: {rules.heroes[loser.hero].name} has {loser.health} left")
-    kit.put(state.discards, state.face_down)
-    kit.put(state.discards, answer)
     for player in state.players:
-        fill(player.hand, state.deck, rules.heroes[player.hero].hand)
-    state.face_down, state.attacker = 0, 1 - state.attacker
+        state.discards.append(player.laid.pop())
+        player.fill_hand(state.deck, rules)
+    state.attacker = 1 - state.attacker
     if to_move(state, rules) != kit.NOBODY:
         kit.next_turn(chance)
 
@@ -112,29 +103,14 @@ def result(state, rules, outcome):
     kit.highest_score_wins(outcome)
 
 
-def redeal(state, rules, seat, chance):
-    """Gather all that the seat has not seen, forget its order, and deal it out again."""
-    other = state.players[1 - seat]
-    held, is_hidden = len(other.hand), state.face_down > 0 and seat != state.attacker
-    while len(other.hand) > 0:
-        kit.put(state.deck, kit.draw(other.hand))
-    if is_hidden:
-        kit.put(state.deck, state.face_down)
-    kit.sort(state.deck)
-    kit.shuffle(chance, state.deck)
-    fill(other.hand, state.deck, held)
-    if is_hidden:
-        state.face_down = kit.draw(state.deck)
-
-
 def greedy(state, rules, moves, luck):
-    return max(moves)
+    return moves[-1]  # the highest card
 
 
 # These two are for `verify` alone. They are never compiled, so any Python will do.
 def conserved(state, rules):
-    hands = [card for player in state.players for card in player.hand]
-    return sorted(filter(None, [*hands, *state.deck, *state.discards, state.face_down]))
+    hands = [card for player in state.players for card in (*player.hand, *player.laid)]
+    return sorted([*hands, *state.deck, *state.discards])
 
 
 def view(state, rules, seat):
@@ -152,12 +128,10 @@ GAME = kit.Game(
     legal=legal,
     apply=apply,
     result=result,
-    redeal=redeal,
     bots=[greedy],
     scores=range(41),
     endings=["felled", "out of cards"],
     counters=["wounds_dealt"],
-    move_names=lambda state, rules, move: f"{'answers' if state.face_down else 'lays'} a {move}",
     conserved=conserved,
     view=view,
 )

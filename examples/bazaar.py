@@ -6,18 +6,20 @@ a point from the leader among your rivals, less that rival's guards. Then you ma
 the market, which improve every later roll. Once someone is famous, the round is played out.
 """
 
+from typing import Literal
+
 import dicesim
 from dicesim import kit
 
-COIN, THIEF, GUARD, SILK, SPICE, JADE = range(1, 7)
-MOST_SEATS, DICE, SHOWN = 4, 5, 3
-STOP, BUY = 0, 32  # Between them: a bit for each die to roll again. BUY + k buys the k-th stall.
-ROLLING, BUYING = range(2)
+FACES = ("coin", "thief", "guard", "silk", "spice", "jade")
+Face = Literal[FACES]
+Reroll = kit.move("reroll", dice=kit.some_of("dice"))
+Trade, Buy, Stop = kit.move("trade"), kit.move("buy", "place"), kit.move("stop")
 
 
 class Stall(kit.Rules):
     cost: int = kit.rule(3, "In coins", 0, 12)
-    face: int = kit.rule(0, "A face that it adds to each of your rolls, or 0", 0, 6)
+    face: Literal["none", Face] = kit.rule("none", "A face that it adds to each of your rolls")
     rerolls: int = kit.rule(0, "More rerolls in each turn", 0, 2)
     fame: int = kit.rule(0, "Scored when it is bought", 0, 10)
 
@@ -35,105 +37,101 @@ class Trader(kit.Record):
     coins: int
     guards: int  # until the trader's next turn
     rerolls: int
-    extra: kit.Array[int] = kit.array(7)  # by face
+    extra: kit.Array[int] = kit.array(len(FACES))
+
+    def shown(self, dice, face):
+        return dice.count(face) + self.extra[FACES.index(face)]
 
 
 class State(kit.Record):
     seats: int
     active: int
     round: int
-    step: int
+    step: Literal["rolling", "buying", "over"]
     rerolls_left: int
-    is_over: bool
-    dice: kit.Array[int] = kit.array(DICE)
-    traders: kit.Array[Trader] = kit.array(MOST_SEATS)
-    market: kit.Pile[int] = kit.pile(SHOWN)
-    deck: kit.Pile[int] = kit.pile(64)
+    dice: kit.Pile[Face] = kit.pile(5)
+    traders: kit.Array[Trader] = kit.array(4)
+    market: kit.Pile[int] = kit.pile(3)
+    deck: kit.Pile[int] = kit.pile(64, seen_by="nobody")
 
 
 def setup(state, rules, seating, chance):
     state.seats = len(seating)
-    for stall in range(len(rules.stalls)):
-        for _ in range(rules.copies):
-            kit.put(state.deck, stall)
+    for card in range(len(rules.stalls) * rules.copies):
+        state.deck.append(card // rules.copies)
     kit.shuffle(chance, state.deck)
     begin_turn(state, rules, chance)
 
 
 def begin_turn(state, rules, chance):
     me = state.traders[state.active]
-    state.step, state.rerolls_left, me.guards = ROLLING, rules.rerolls + me.rerolls, 0
+    state.step, state.rerolls_left, me.guards = "rolling", rules.rerolls + me.rerolls, 0
     kit.next_turn(chance)
-    kit.reroll(chance, state.dice, 0b11111, 6)
-    while len(state.market) < SHOWN and len(state.deck):
-        kit.put(state.market, kit.draw(state.deck))
+    kit.roll_many(chance, state.dice, 5, FACES)
+    while len(state.market) < 3 and state.deck:
+        state.market.append(state.deck.pop())
 
 
 def to_move(state, rules):
-    return kit.NOBODY if state.is_over else state.active
+    return kit.NOBODY if state.step == "over" else state.active
 
 
 def legal(state, rules, moves):
-    kit.offer(moves, STOP)
-    if state.step == BUYING:
-        for place in range(len(state.market)):
-            if rules.stalls[state.market[place]].cost <= state.traders[state.active].coins:
-                kit.offer(moves, BUY + place)
+    kit.offer(moves, Trade() if state.step == "rolling" else Stop())
+    if state.step == "buying":
+        for place, stall in enumerate(state.market):
+            if rules.stalls[stall].cost <= state.traders[state.active].coins:
+                kit.offer(moves, Buy(place))
     elif state.rerolls_left:
-        for which in range(1, 1 << DICE):
-            kit.offer(moves, which)
+        kit.offer_rerolls(moves, Reroll, state.dice, at_least=1)
 
 
 def apply(state, rules, move, chance):
     me = state.traders[state.active]
-    if move >= BUY:
-        stall = rules.stalls[kit.take(state.market, move - BUY)]
-        kit.tell(f"buys the {stall.name}")
-        me.coins -= stall.cost
-        me.fame += stall.fame
-        me.rerolls += stall.rerolls
-        if stall.face:
-            me.extra[stall.face] += 1
-    elif move != STOP:
-        state.rerolls_left -= 1
-        kit.reroll(chance, state.dice, move, 6)
-    elif state.step == ROLLING:
-        trade(state, me)
-        state.step, state.rerolls_left = BUYING, 0
-    else:
-        end_turn(state, rules, chance)
-
-
-def shown(state, me, face):
-    return kit.count(state.dice, face) + me.extra[face]
+    match move:
+        case Reroll(which):
+            state.rerolls_left -= 1
+            kit.reroll(chance, state.dice, which, FACES)
+        case Trade():
+            trade(state, me)
+            state.step, state.rerolls_left = "buying", 0
+        case Buy(place):
+            stall = rules.stalls[state.market.pop(place)]
+            kit.tell(f"buys the {stall.name}")
+            me.coins -= stall.cost
+            me.fame += stall.fame
+            me.rerolls += stall.rerolls
+            if stall.face != "none":
+                me.extra[FACES.index(stall.face)] += 1
+        case Stop():
+            end_turn(state, rules, chance)
 
 
 def trade(state, me):
-    me.coins += shown(state, me, COIN)
-    me.guards = shown(state, me, GUARD)
-    for ware in (SILK, SPICE, JADE):
-        if shown(state, me, ware) >= 3:
-            me.fame += ware - SILK + 2 + shown(state, me, ware) - 3  # Prices are 2, 3 and 4.
-    leader = state.traders[(state.active + 1) % state.seats]
-    for step in range(2, state.seats):
-        rival = state.traders[(state.active + step) % state.seats]
-        leader = rival if rival.fame > leader.fame else leader
-    thefts = max(0, shown(state, me, THIEF) - 1 - leader.guards)
+    me.coins += me.shown(state.dice, "coin")
+    me.guards = me.shown(state.dice, "guard")
+    for ware, price in (("silk", 2), ("spice", 3), ("jade", 4)):
+        if me.shown(state.dice, ware) >= 3:
+            me.fame += price + me.shown(state.dice, ware) - 3
+    leader = max(
+        (state.traders[(state.active + step) % state.seats] for step in range(1, state.seats)),
+        key=lambda rival: rival.fame,
+    )
+    thefts = max(0, me.shown(state.dice, "thief") - 1 - leader.guards)
     coins, fame = min(thefts, leader.coins), min(thefts, leader.fame)
     me.coins, leader.coins = me.coins + coins, leader.coins - coins
     me.fame, leader.fame = me.fame + fame, leader.fame - fame
     kit.tell(f"keeps {state.dice}, and has {me.fame} fame and {me.coins} coins")
-    kit.clear(state.dice)
+    state.dice.clear()
 
 
 def end_turn(state, rules, chance):
     state.active = (state.active + 1) % state.seats
-    if state.active == 0:
-        state.round += 1
-        state.is_over = state.round == rules.max_rounds
-        for seat in range(state.seats):
-            state.is_over |= state.traders[seat].fame >= rules.goal
-    if not state.is_over:
+    state.round += state.active == 0
+    is_famous = any(trader.fame >= rules.goal for trader in state.traders)
+    if state.active == 0 and (is_famous or state.round == rules.max_rounds):
+        state.step = "over"
+    else:
         begin_turn(state, rules, chance)
 
 
@@ -143,26 +141,20 @@ def result(state, rules, outcome):
     kit.highest_score_wins(outcome)
 
 
-def redeal(state, rules, seat, chance):
-    kit.sort(state.deck)
-    kit.shuffle(chance, state.deck)
-
-
 def feature_of(state, rules, move):
-    return state.market[move - BUY] if move >= BUY else kit.NO_FEATURE
+    return state.market[move.place] if isinstance(move, Buy) else kit.NO_FEATURE
 
 
 GAME = kit.Game(
     name="bazaar",
     rules=Rules,
     state=State,
-    seats=range(2, MOST_SEATS + 1),
+    seats=range(2, 5),
     setup=setup,
     to_move=to_move,
     legal=legal,
     apply=apply,
     result=result,
-    redeal=redeal,
     scores=range(200),
     features="stalls",
     feature_of=feature_of,

@@ -9,7 +9,7 @@ import numpy as np
 import dicesim
 from dicesim import kit
 
-HOLD, ROLL = range(2)
+Hold, Roll = kit.move("hold"), kit.move("roll")
 MOST_SEATS = 6
 
 
@@ -42,12 +42,12 @@ def to_move(state, rules):
 
 
 def legal(state, rules, moves):
-    kit.offer(moves, HOLD)
-    kit.offer(moves, ROLL)
+    kit.offer(moves, Hold())
+    kit.offer(moves, Roll())
 
 
 def apply(state, rules, move, chance):
-    if move == ROLL:
+    if move == Roll():
         die = kit.roll(chance, rules.sides)
         if die > 1:
             state.points += die
@@ -77,7 +77,7 @@ def points(state, rules, seat):
 
 def hold(state, rules, moves, luck, at=20):
     """Roll until the turn is worth `at` or more."""
-    return HOLD if state.points >= at else ROLL
+    return Hold() if state.points >= at else Roll()
 
 
 def greedy(state, rules, moves, luck):
@@ -89,15 +89,12 @@ def optimal(state, rules, moves, luck, table, against=0):
 
     At a larger table it plays against the best score of the others.
     """
-    theirs = 0
-    for seat in range(state.seats):
-        if seat != state.active:
-            theirs = max(theirs, state.banked[seat])
-    return table[state.banked[state.active]][theirs][state.points]
+    theirs = max(state.banked[seat] for seat in range(state.seats) if seat != state.active)
+    return Roll() if table[state.banked[state.active]][theirs][state.points] else Hold()
 
 
 def solve(rules, against):
-    """The best move for my score, their score and the turn's points."""
+    """Whether to roll, by my score, their score and the turn's points."""
     return value_iteration(rules.goal, rules.sides, against)[0]
 
 
@@ -118,7 +115,7 @@ def value_iteration(goal, sides, against):
                     rolling = (bust + now[points + 2 : points + sides + 1].sum()) / sides
                     holding = 1 - start[1 - player, theirs, mine + points] if points else 0
                     rolls = points < against if player == 1 and against > 0 else rolling >= holding
-                    moves[player, mine, theirs, points] = ROLL if rolls else HOLD
+                    moves[player, mine, theirs, points] = rolls
                     now[points] = rolling if rolls else holding
                 change = abs(now[0] - start[player, mine, theirs])
                 start[player, mine, theirs], player = now[0], 1 - player
@@ -137,7 +134,6 @@ GAME = kit.Game(
     result=result,
     secrets=False,  # Nothing is hidden, so a bot may try its moves out.
     bots=[greedy, hold, kit.Bot("optimal", optimal, table=solve)],
-    move_names=["hold", "roll"],
     running_score=points,
     lengths=range(1, 1001),
     default_games=1_000_000,

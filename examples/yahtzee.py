@@ -6,9 +6,10 @@ An extra Yahtzee earns 100 if that box holds 50, and is a joker. Perfect play av
 import dicesim
 from dicesim import kit
 
-THREE_ALIKE, FOUR_ALIKE, FULL_HOUSE, SMALL_STRAIGHT, LARGE_STRAIGHT, YAHTZEE, CHANCE = range(6, 13)
-BOXES = 13  # The first six are for the ones to the sixes. A move below this fills that box.
-REROLL = 32  # Add a bit for each die to roll again.
+UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
+BOXES = (*UPPER, "3 alike", "4 alike", "full house", "run of 4", "run of 5", "yahtzee", "chance")
+Fill = kit.move("fill", box=BOXES)
+Reroll = kit.move("reroll", dice=kit.some_of("dice"))
 
 
 class Rules(kit.Rules):
@@ -20,7 +21,7 @@ class Rules(kit.Rules):
 class State(kit.Record):
     dice: kit.Array[int] = kit.array(5)
     rolls_left: int
-    filled: kit.Array[bool] = kit.array(BOXES)
+    filled: kit.Array[bool] = kit.array(len(BOXES))
     upper: int  # points towards the bonus
     has_yahtzee: bool
     score: int
@@ -37,48 +38,45 @@ def to_move(state, rules):
 
 
 def legal(state, rules, moves):
-    for box in range(BOXES):
+    for box in range(len(BOXES)):
         if not state.filled[box]:
-            kit.offer(moves, box)
-    for which in range(1, 32 if state.rolls_left else 0):
-        kit.offer(moves, REROLL + which)
+            kit.offer(moves, Fill(box))
+    if state.rolls_left:
+        kit.offer_rerolls(moves, Reroll, state.dice, at_least=1)
 
 
 def points(state, box):
-    most = second = run = longest = 0
-    for face in range(1, 7):
-        alike = kit.count(state.dice, face)
-        most, second = max(most, alike), max(second, min(most, alike))
-        run = run + 1 if alike else 0
-        longest = max(longest, run)
-    is_joker = most == 5 and state.filled[YAHTZEE] and state.filled[state.dice[0] - 1]
-    if box < THREE_ALIKE:
-        return (box + 1) * kit.count(state.dice, box + 1)
-    if box == FULL_HOUSE:
-        return 25 if (most == 3 and second == 2) or is_joker else 0
-    if box == SMALL_STRAIGHT:
-        return 30 if longest >= 4 or is_joker else 0
-    if box == LARGE_STRAIGHT:
-        return 40 if longest == 5 or is_joker else 0
-    if box == YAHTZEE:
+    dice, name = state.dice, BOXES[box]
+    most = max(dice.count(face) for face in dice)
+    is_joker = most == 5 and state.filled[BOXES.index("yahtzee")] and state.filled[dice[0] - 1]
+    if name in UPPER:
+        return (box + 1) * dice.count(box + 1)
+    if name == "full house":
+        return 25 if (most == 3 and len(set(dice)) == 2) or is_joker else 0
+    if name in ("run of 4", "run of 5"):
+        run = 4 if name == "run of 4" else 5
+        has_run = any(all(low + k in dice for k in range(run)) for low in (1, 2, 3))
+        return 10 * run - 10 if has_run or is_joker else 0
+    if name == "yahtzee":
         return 50 if most == 5 else 0
-    return sum(state.dice) if box == CHANCE or most >= 3 + box - THREE_ALIKE else 0
+    return sum(dice) if name == "chance" or most >= (3 if name == "3 alike" else 4) else 0
 
 
 def apply(state, rules, move, chance):
-    if move >= REROLL:
-        state.rolls_left -= 1
-        kit.reroll(chance, state.dice, move - REROLL, 6)
-        return
-    gain = points(state, move)
-    state.score += gain + (100 if state.has_yahtzee and points(state, YAHTZEE) else 0)
-    if move < THREE_ALIKE and state.upper < rules.bonus_at:
-        state.upper = min(state.upper + gain, rules.bonus_at)
-        state.score += rules.bonus if state.upper == rules.bonus_at else 0
-    state.has_yahtzee |= move == YAHTZEE and gain > 0
-    state.filled[move] = True
-    if not all(state.filled):
-        setup(state, rules, 0, chance)
+    match move:
+        case Reroll(which):
+            state.rolls_left -= 1
+            kit.reroll(chance, state.dice, which, 6)
+        case Fill(box):
+            gain = points(state, box)
+            state.score += gain + (100 if state.has_yahtzee and len(set(state.dice)) == 1 else 0)
+            if BOXES[box] in UPPER and state.upper < rules.bonus_at:
+                state.upper = min(state.upper + gain, rules.bonus_at)
+                state.score += rules.bonus if state.upper == rules.bonus_at else 0
+            state.has_yahtzee |= BOXES[box] == "yahtzee" and gain > 0
+            state.filled[box] = True
+            if not all(state.filled):
+                setup(state, rules, 0, chance)
 
 
 def result(state, rules, outcome):

@@ -3,7 +3,7 @@
 The names in `__all__` are public.
 """
 
-from dicesim.games.dice_forge import claims, lineup, moves, play, scoring, tell
+from dicesim.games.dice_forge import claims, lineup, moves, play, scoring, table, tell
 from dicesim.games.dice_forge.blessing_odds import Income, income
 from dicesim.games.dice_forge.bots import BOTS
 from dicesim.games.dice_forge.rules import FEWEST_SEATS, MAX_SEATS, DiceForgeRules
@@ -21,7 +21,7 @@ GAME = Game(
     state=State,
     seats=range(FEWEST_SEATS, MAX_SEATS + 1),
     line_up=lineup.line_up,
-    setup=play.setup,
+    setup=table.setup,
     to_move=seat_on_top,
     legal=moves.legal,
     apply=play.apply,

@@ -1,7 +1,6 @@
 """Rolls dice, and resolves a pair of faces in the order of the rules, from mirrors to Cerberus."""
 
 from dicesim.games.dice_forge import goods, moves, tasks, tell
-from dicesim.games.dice_forge.rules import SIDES
 from dicesim.games.dice_forge.state import (
     BLANK,
     BOAR,
@@ -30,7 +29,7 @@ from dicesim.games.dice_forge.state import (
     holder_of,
     is_tied,
 )
-from dicesim.kit import Array, Stream, below, clear, copy, kernel
+from dicesim.kit import Array, Stream, clear, copy, kernel, roll_face
 from dicesim.kit.bits import has, only
 from dicesim.kit.custom import push, subroutine
 
@@ -41,7 +40,7 @@ _SHARDS, _GOLD = 1 << SUN | 1 << MOON, 1 << GOLD
 def roll_dice(state: State, seat: int, which: int, chance: Stream) -> None:
     for die in range(2):
         if which in (die, BOTH_DICE):
-            state.showing[2 * seat + die] = state.players[seat].sides[die][below(chance, SIDES)]
+            state.showing[2 * seat + die] = roll_face(chance, state.players[seat].sides[die])
     copy(state.as_rolled, state.showing)
     tell.roll(state, seat, which)
 

@@ -1,60 +1,11 @@
-"""A game of Dice Forge from the set-up to the last turn."""
+"""A game of Dice Forge from the first turn to the last."""
 
 from dicesim.games.dice_forge import blessing, feats, goods, moves, tasks, tell
 from dicesim.games.dice_forge.moves import action_of, subject_of
-from dicesim.games.dice_forge.rules import FEWEST_SEATS, SIDES
-from dicesim.games.dice_forge.state import EXTRA_ACTIONS, GOLD, SUN, Packed, State, tie_to
-from dicesim.kit import Array, Stream, below, copy, kernel, next_turn
-from dicesim.kit.bits import any_of, lowest, only, without_lowest
+from dicesim.games.dice_forge.state import EXTRA_ACTIONS, SUN, Packed, State, tie_to
+from dicesim.kit import Stream, kernel, next_turn
+from dicesim.kit.bits import only
 from dicesim.kit.custom import push, subroutine, top
-
-
-@subroutine
-def setup(state: State, rules: Packed, seating: Array[int], chance: Stream) -> None:
-    lay_out(state, rules, len(seating), chance)
-    push(state, tasks.NEXT_TURN, 0, 0, 0)
-    run_on(state, rules, chance)
-
-
-@kernel
-def lay_out(state: State, rules: Packed, seats: int, chance: Stream) -> None:
-    state.seats = seats
-    for seat in range(seats):
-        me = state.players[seat]
-        copy(me.caps, rules.caps)
-        me.goods[GOLD] = min(rules.opening_gold[seat], me.caps[GOLD])
-        for die in range(2):
-            for side in range(SIDES):
-                me.sides[die][side] = rules.dice[die][side]
-    for place in range(rules.stack_count):
-        feat = any_of(chance, rules.stacks[place])
-        state.cards_left[feat] = rules.stack_size
-        state.on_islands |= only(feat)
-    for face in range(rules.face_count):
-        state.faces_left[face] = rules.faces[face].count
-        state.in_temple |= only(face) if rules.faces[face].count else 0
-    if seats == FEWEST_SEATS:
-        for pool in range(rules.pool_count):
-            for _ in range(rules.dropped_faces):
-                _drop_one(state, rules, rules.pools[pool] & state.in_temple, chance)
-    tell.lay_out(state, rules)
-
-
-@kernel
-def _drop_one(state: State, rules: Packed, faces: int, chance: Stream) -> None:
-    dropped_first = faces & rules.always_dropped
-    if dropped_first:
-        faces = dropped_first
-    total, rest = 0, faces
-    while rest:
-        total += state.faces_left[lowest(rest)]
-        rest = without_lowest(rest)
-    if total:
-        skipped = below(chance, total)
-        while skipped >= state.faces_left[lowest(faces)]:
-            skipped -= state.faces_left[lowest(faces)]
-            faces = without_lowest(faces)
-        goods.take_face(state, lowest(faces))
 
 
 @subroutine

@@ -1,4 +1,4 @@
-"""Who has won a game of Dice Forge."""
+"""Who has won a game of Dice Forge. It is written in the plain kit, as your own game would be."""
 
 from dicesim.games.dice_forge import tell
 from dicesim.games.dice_forge.state import (
@@ -14,14 +14,11 @@ from dicesim.games.dice_forge.state import (
     Player,
     State,
 )
-from dicesim.kit import LOST, WON, Outcome, highest_score_wins, kernel
-from dicesim.kit.custom import subroutine
+from dicesim.kit import LOST, WON, Outcome, highest_score_wins
 
 
-@subroutine
 def result(state: State, rules: Packed, outcome: Outcome) -> None:
-    for seat in range(state.seats):
-        me = state.players[seat]
+    for seat, me in enumerate(state.players[: state.seats]):
         for counter in range(INCOME + 4 * (state.this_round + 1)):
             outcome.counters[counter][seat] = me.counters[counter]
         late = me.typhon_points * me.counters[FORGINGS]
@@ -29,16 +26,15 @@ def result(state: State, rules: Packed, outcome: Outcome) -> None:
         outcome.score[seat] = me.goods[POINTS] + me.counters[FROM_CARDS] + late
     highest_score_wins(outcome)
     if rules.tiebreak:
-        best = -1
+        best = max(
+            (seat for seat in range(state.seats) if outcome.standing[seat] != LOST),
+            key=lambda seat: _rank(state.players[seat]),
+        )
         for seat in range(state.seats):
-            is_level = outcome.standing[seat] != LOST
-            if is_level and (best < 0 or _rank(state.players[seat]) > _rank(state.players[best])):
-                best = seat
             outcome.standing[seat] = LOST
         outcome.standing[best] = WON
     tell.final_scores(outcome)
 
 
-@kernel
 def _rank(me: Player) -> tuple[int, int, int]:
     return me.counters[FORGINGS], me.card_count, me.goods[GOLD] + me.goods[SUN] + me.goods[MOON]

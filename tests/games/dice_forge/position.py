@@ -6,7 +6,7 @@ from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import allocate, new
 from dicesim.engine.rules.resolve import Changes
 from dicesim.games import find_game
-from dicesim.games.dice_forge import moves, play, scoring, tasks
+from dicesim.games.dice_forge import moves, play, scoring, table, tasks
 from dicesim.games.dice_forge import state as df
 from dicesim.games.dice_forge.bots import choice, outlook, tastes
 from dicesim.kit.bits import members_of
@@ -31,7 +31,7 @@ class Position:
         self.faces, self.feats = list(model.faces), list(model.feats)
         self.rules = plain(GAME.line_up(model, ["p"] * seats).packed)
         self.state, self.chance = plain(new(df.State)), stream(seed)
-        play.lay_out(self.state, self.rules, seats, self.chance)
+        table.lay_out(self.state, self.rules, seats, self.chance)
         self.layout = [self.feats[k] for k in members_of(self.state.on_islands)]
         self.state.turn, self.state.on_islands = 1, 2 ** len(self.feats) - 1
         for feat in range(len(self.feats)):

@@ -45,7 +45,7 @@ def board_of(
     if len(names) > _MOST_ROWS:
         names = sorted(names, key=lambda name: -_value(news[name]))[:_MOST_ROWS]
     fair = 0 if study.kind.is_a_fight else fair_share(answer.tallies, subjects)
-    scale = 100 / min(1, max(2 * fair, *map(_value, (*olds.values(), *news.values()))))
+    scale = 100 / min(1, max([2 * fair, *map(_value, (*olds.values(), *news.values()))]) or 1)
 
     def row(name: str, old: Figure | None, new: Figure, *bars: float) -> _Row:
         gap = differences.gap(old, new) if differences and old else None
@@ -86,6 +86,7 @@ def _figures(
 ) -> tuple[dict[str, Figure], dict[str, Figure]]:
     """The main rates, and the figures of the summary."""
     rates = dict(zip(names_of(rows), (row.main[1] for row in rows), strict=True))
+    rates = {name: rate for name, rate in rates.items() if rate.unit.is_rate}
     rest = {
         name: value
         for row in summary

@@ -23,6 +23,9 @@ def of_the_rest(found: Answer, measures: Sequence[Concern], *, has_findings: boo
     """What one table of games shows beside its findings, or could still hide."""
     point, level = found.points[0], Level(found.request["confidence"])
     rows = found.rows("table", point, level)
+    if found.kind.is_a_fight and not point.labels[0].endings:
+        means = (f"{row.keys['measure']} {row.main[1].estimate.value:,.2f}" for row in rows)
+        return [f"A fight has no fair share to judge by. Its means: {', '.join(means)}."]
     if found.kind.is_a_fight:
         chances = (f"{row.keys['outcome']} {in_words(row.main[1].estimate)}" for row in rows)
         return [f"A fight has no fair share to judge by. Its outcomes: {', '.join(chances)}."]

@@ -43,7 +43,7 @@ _MEASURES = {
     "difference": Measure(CHANGE, "", is_by_row=True),
 }
 _KEYS = {
-    "table": ("entrant", "opponent", "outcome"),
+    "table": ("entrant", "opponent", "outcome", "measure"),
     "overall": ["entrant"],
     "summary": ["figure"],
     "seats": ["seat"],
@@ -93,7 +93,7 @@ def _twinned(before: Layout, after: Layout) -> tuple[list[Labels], list[Labels]]
             "the change alters who plays, so no game has a twin. "
             "Name the entrants that both have, in one order, with --entrants."
         )
-    for name in ("endings", "scores"):
+    for name in ("endings", "scores", "numbers"):
         if _shape_of(before, name) != _shape_of(after, name):
             raise InputError(f"the two versions of the game must have the same {name}.")
     return olds, news
@@ -103,7 +103,7 @@ def _shape_of(study: Layout, table: str) -> Any:
     point = study.answer.points[0]
     if table == "scores":
         return getattr(point.tallies[0], "scores", np.empty(0)).size > 0
-    return getattr(point.labels[0], table)
+    return list(getattr(point.labels[0], table))
 
 
 class Compare(Question[CompareOptions]):

@@ -100,6 +100,8 @@ class Sensitivity(BalanceStudy[SensitivityOptions]):
         return setup.taught_here(adapts=False)
 
     def prepare(self) -> None:
+        if self.kind.is_a_fight and not self.layout.answer.points[0].labels[0].endings:
+            raise self.refusal("its fight returns no outcome. For its numbers, use sweep")
         knobs = self.knobs()
         only = self.asked["only"] = option_values.names_from(self.options.only, "only")
         self._changes: list[_Change] = []

@@ -22,7 +22,7 @@ LENGTH_OVER_RATE = 2
 _ENDS = ("draw_rate", "unfinished_rate", "mean_length")
 _GUARDED = {
     "summary": ("first_seat_edge", *_ENDS),
-    "table": ("win_rate", "probability", "mean_score", *_ENDS),
+    "table": ("win_rate", "probability", "mean_score", "mean", *_ENDS),
     "seats": ("win_rate",),
 }
 _ENDINGS = ("endings", "share")  # guarded too
@@ -69,7 +69,7 @@ class _ByColumn(Tolerances):
         if chosen:
             rate = chosen.amount * (fair_share if chosen.is_relative else 1)
         if not row.figures[column].unit.is_rate:
-            return Tolerance(LENGTH_OVER_RATE * rate, True, column == "mean_score")
+            return Tolerance(LENGTH_OVER_RATE * rate, True, column in ("mean_score", "mean"))
         return Tolerance(rate)
 
 

@@ -25,7 +25,7 @@ from dicesim.views.formats import export
 
 FORMAT = 1
 MAX_STORED_BYTES = 400_000_000
-_OPTIONAL = ("scores", "features", "own_names", "measures", "sums")  # of the labels
+_OPTIONAL = ("scores", "features", "own_names", "measures", "sums", "numbers")  # of the labels
 _APART = ("version", "rules")  # of the request: they have places of their own
 
 

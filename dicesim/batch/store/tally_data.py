@@ -1,5 +1,6 @@
 """Tallies as plain data, as `run.json` and checkpoints hold them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -18,10 +19,10 @@ _MOST_LENGTHS = 10**7
 
 def data_of(tally: Tally | FightTally | ExactOdds) -> dict[str, Any]:
     if isinstance(tally, ExactOdds):
-        return {"chances": list(tally.chances)}
+        return {"chances": list(tally.chances)} | _data_of_amounts(tally.amounts)
     head = {"games": tally.games, "digest": f"{tally.digest % 2**64:016x}"}
     if isinstance(tally, FightTally):
-        return head | {"outcomes": tally.counts.tolist()}
+        return head | {"outcomes": tally.counts.tolist()} | _data_of_amounts(tally.amounts)
     members = [data_of(own) for own in members_of(tally) if own.games]
     return head | {
         "drawn": tally.drawn,
@@ -43,17 +44,20 @@ def tally_from(data: Mapping[str, Any], labels: Labels) -> Tally | FightTally | 
     """Raises one of Python's own errors if the data do not fit the labels or each other."""
     seats, endings, counters = len(labels.entrants), len(labels.endings), len(labels.rows)
     if "chances" in data:
-        return ExactOdds(np.array(data["chances"], float).reshape(sum(labels.facets)).tolist())
+        chances = np.array(data["chances"], float).reshape(sum(labels.facets)).tolist()
+        return ExactOdds(chances, _amounts_from(data, labels, float))
     digest = signed(int(data["digest"], 16))
     if "outcomes" in data:
         fights = FightTally(
             _array(data["outcomes"], sum(labels.facets)),
             np.array([digest, data["games"]], np.int64),
+            _amounts_from(data, labels, int),
         )
         return _checked(
             fights,
             data["games"],
             *np.split(fights.counts, np.cumsum(labels.facets[:-1], dtype=int)),
+            *(_array(list(own.values()), -1) for own in data.get("amounts", ())),
         )
     standings = np.zeros((4, seats), np.int64)
     for name, standing in _STANDINGS.items():
@@ -77,6 +81,18 @@ def tally_from(data: Mapping[str, Any], labels: Labels) -> Tally | FightTally | 
             raise ValueError("a cell's members do not add up to it")
         tally = whole
     return _checked(tally, data["games"], tally.sides, tally.lengths, tally.endings)
+
+
+def _data_of_amounts(amounts: Mapping[tuple[int, int], float]) -> dict[str, Any]:
+    numbers: dict[int, dict[str, float]] = {}
+    for (place, amount), weight in sorted(amounts.items()):
+        numbers.setdefault(place, {})[str(amount)] = weight
+    return {"amounts": list(numbers.values())} if numbers else {}
+
+
+def _amounts_from(data: Mapping[str, Any], labels: Labels, kind: type) -> Any:
+    numbers = zip(range(len(labels.numbers)), data.get("amounts", ()), strict=True)
+    return Counter({(place, int(k)): kind(own[k]) for place, own in numbers for k in own})
 
 
 def _checked(tally: Tally | FightTally, games: int, *histograms: Counts) -> Tally | FightTally:

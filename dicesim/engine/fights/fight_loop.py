@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_of
 from dicesim.engine.backend.compiling.guards import MAX_LAPS
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.backend.decorators import inlined, kernel
-from dicesim.engine.backend.int64 import add, bytes_equal, multiply
+from dicesim.engine.backend.int64 import add, bytes_equal, multiply, shift_right
 from dicesim.engine.backend.memory import clear
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.game.adapters import adapted
@@ -26,7 +27,14 @@ from dicesim.engine.game.fight_definition import AGAIN, UNDECIDED, Bout, Combat
 from dicesim.engine.kernel.bitsets import CAPACITY, lowest, size, without_lowest
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Array, Layout, Portable, Record, allocate, array, dtype_of
-from dicesim.engine.kernel.streams import Key, Stream, fill_with_first_bits, key_for, open_stream
+from dicesim.engine.kernel.streams import (
+    Key,
+    Stream,
+    fill_with_first_bits,
+    key_for,
+    mix,
+    open_stream,
+)
 from dicesim.engine.play import faults
 from dicesim.engine.play.runner import Played
 from dicesim.engine.play.tally import Counts
@@ -36,7 +44,10 @@ _LANES = 16 * CAPACITY  # fights opened at once
 MAX_OUTCOMES, _IN_A_BYTE = 32_768, 128
 _UNUSED = UNDECIDED - 1
 _KEPT_PER_CHUNK = 200_000
-_NO_OUTCOME = "fight must return ATTACKER, DEFENDER, BOTH, NEITHER or AGAIN, on every path."
+_NO_OUTCOME = (
+    "fight must return ATTACKER, DEFENDER, BOTH, NEITHER or AGAIN on every path, "
+    "or else whole numbers on every path."
+)
 _ENDLESS = f"fight never ends: it has returned AGAIN {MAX_LAPS:,} times."
 
 
@@ -54,6 +65,7 @@ class _Workspace(Record):
 class FightTally(NamedTuple):
     counts: Counts  # by outcome
     totals: Counts  # the digest, and the fights
+    amounts: Counter[tuple[int, int]]  # by the place of a number that is returned, and its amount
 
     @property
     def games(self) -> int:
@@ -64,7 +76,8 @@ class FightTally(NamedTuple):
         return int(self.totals[0])
 
     def plus(self, other: "FightTally") -> "FightTally":
-        return FightTally._make(map(np.add, self, other))  # The digest wraps.
+        totals = self.totals + other.totals  # The digest wraps.
+        return FightTally(self.counts + other.counts, totals, self.amounts + other.amounts)
 
 
 @dataclass(frozen=True)
@@ -76,6 +89,8 @@ class Fight:
     facets: tuple[int, ...]  # how many outcomes there are, and then amounts of each measure
     scratch: Layout
     checked: bool
+    numbers: int = 0  # how many it leaves in `scratch.numbers`, beside the designer's `own`
+    parameters: tuple[str, ...] = ("bout", "chance", "scratch")  # of the designer's function
 
     @classmethod
     def of(cls, combat: Combat, *, checked: bool) -> "Fight":
@@ -101,14 +116,21 @@ class Fight:
             [np.moveaxis(joint, k, 0).reshape(n, -1).sum(1) for k, n in enumerate(self.facets)]
         )
 
-    def outcomes_of(self, numbers: Any) -> tuple[Any, ...]:
+    def outcomes_of(self, kept: Any) -> tuple[Any, ...]:
         """The outcome of each of these fights, and then its amount of each measure."""
-        return np.unravel_index(numbers, self.facets, order="F")
+        if self.numbers:
+            return tuple(kept.reshape(-1, 1 + self.numbers).T.astype(np.int64))
+        return np.unravel_index(kept, self.facets, order="F")
 
     @property
     def parts(self) -> dict[str, Any]:
         """For a fault to be laid at."""
-        return {"fight": next(filter(is_designers, reached_from(self.fight)), None)}
+        return {"fight": _written_in(self.fight)}
+
+
+@functools.lru_cache(maxsize=64)
+def _written_in(adapter: Callable[..., int]) -> Any:
+    return next(filter(is_designers, reached_from(adapter)), None)
 
 
 @dataclass(frozen=True)
@@ -128,10 +150,11 @@ class FightCell:
         return self.bout.packed
 
     def empty_tally(self) -> FightTally:
-        return FightTally(np.zeros(sum(self.fight.facets), np.int64), np.zeros(2, np.int64))
+        counts = np.zeros(sum(self.fight.facets), np.int64)
+        return FightTally(counts, np.zeros(2, np.int64), Counter())
 
     def largest_chunk(self, *, keep: bool) -> int | None:
-        return _KEPT_PER_CHUNK if keep else None
+        return _KEPT_PER_CHUNK if keep or self.fight.numbers else None
 
     def prepare(self) -> None:
         if not jit_is_off():
@@ -161,7 +184,7 @@ class FightCell:
 
     def identity(self) -> str:
         """A hash of all that goes into these fights."""
-        return fingerprint(self.code(), Portable(self.packed).digest(), self._key, self.bout.opens)
+        return fingerprint(self.code(), Portable(self.packed).digest(), self.key, self.bout.opens)
 
     def __reduce__(self) -> tuple[Any, ...]:
         bout, copy = dataclasses.replace(self.bout, packed=Portable(self.packed)), Copier().copy
@@ -170,7 +193,7 @@ class FightCell:
         return FightCell, (self.title, fight, self.outcomes, bout, self.seed, self.measures)
 
     @functools.cached_property
-    def _key(self) -> Key:
+    def key(self) -> Key:
         return key_for(self.seed, [self.bout.attacker, self.bout.defender], "combat")
 
     @functools.cached_property
@@ -183,12 +206,27 @@ class FightCell:
     def _arguments(self, chunk: range, keep: bool) -> tuple[Any, ...]:
         work = allocate(dtype_of(_Workspace))
         work.opens = self.bout.opens
-        kept, scratch = np.zeros(len(chunk) if keep else 0, np.int16), allocate(self.fight.scratch)
-        return work, self.packed, kept, scratch, self._key, chunk.start, chunk.stop
+        kept: Any = np.zeros(len(chunk) if keep else 0, np.int16)
+        if self.fight.numbers:  # They are counted from these rows, so they need no known range.
+            kept = np.zeros(len(chunk) * (1 + self.fight.numbers), np.int32)
+        return (
+            work,
+            self.packed,
+            kept,
+            allocate(self.fight.scratch),
+            self.key,
+            chunk.start,
+            chunk.stop,
+        )
 
     def _played(self, work: Any, kept: Any, fights: int) -> Played:
-        counts = self.fight.by_outcome(work.counts)
-        return Played(FightTally(counts, np.array([work.digest, fights])), kept)
+        counts, amounts = self.fight.by_outcome(work.counts), Counter[tuple[int, int]]()
+        for place in range(self.fight.numbers if fights else 0):
+            column = kept[1 + place :: 1 + self.fight.numbers]
+            least = int(column.min())
+            times = np.bincount(column - least)
+            amounts.update({(place, least + int(k)): int(times[k]) for k in times.nonzero()[0]})
+        return Played(FightTally(counts, np.array([work.digest, fights]), amounts), kept)
 
 
 @functools.lru_cache(maxsize=64)
@@ -215,6 +253,7 @@ def build_attempt(parts: Fight) -> Callable[[Packed, Any, Any], int]:
 @functools.lru_cache(maxsize=64)
 def _build_loop(parts: Fight) -> Callable[..., None]:
     attempt, opening, open_lanes = build_attempt(parts), parts.opening, _build_openings(parts)
+    keep = _keep_numbers if parts.numbers else _keep_outcome
 
     def roll_fights(
         work: _Workspace,
@@ -244,13 +283,30 @@ def _build_loop(parts: Fight) -> Callable[..., None]:
                     if attempts == MAX_LAPS:
                         raise Breach(FaultCode.ENDLESS, "fight", _ENDLESS)
                     outcome, attempts = attempt(bout, work.chance, scratch), attempts + 1
-                if len(kept):
-                    kept[start - first + lane] = outcome
                 work.counts[outcome] += 1
+                outcome = keep(kept, start - first + lane, outcome, scratch)
                 digest = add(digest, _mark(word, outcome))
             work.digest = add(work.digest, digest)
 
     return roll_fights
+
+
+@kernel
+def _keep_outcome(kept: Array[int], row: int, outcome: int, scratch: Any) -> int:
+    if len(kept):
+        kept[row] = outcome
+    return outcome
+
+
+@kernel
+def _keep_numbers(kept: Array[int], row: int, outcome: int, scratch: Any) -> int:
+    """It gives what stands for them all in the digest."""
+    start = row * (1 + len(scratch.numbers))
+    kept[start] = outcome
+    for place in range(len(scratch.numbers)):
+        kept[start + 1 + place] = scratch.numbers[place]
+        outcome = add(mix(outcome + 1), scratch.numbers[place])
+    return shift_right(mix(outcome), 2)  # with room for `_mark` to add to it
 
 
 def _build_openings(parts: Fight) -> Callable[[_Workspace, Packed, int], tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Makes a whole `Combat`, with its rules, from one `fight` function."""
 
+import dataclasses
 import functools
 import inspect
 import types
@@ -25,6 +26,14 @@ _SIDES = ("attacker", "defender")
 _GIVEN = (*_SIDES, "chance", "rules", "scratch")
 
 
+@dataclasses.dataclass(frozen=True)
+class FunctionCombat(Combat):
+    """It is laid out for a function that returns outcomes, until that has been tried."""
+
+    function: Any = None
+    parameters: tuple[str, ...] = ()
+
+
 def combat_from(fight: Callable[..., int], model: type[Rules]) -> tuple[type[Rules], Combat]:
     """The game's rules, joined by the function's parameters that have a default; and the combat."""
     if not isinstance(fight, types.FunctionType):
@@ -37,13 +46,27 @@ def combat_from(fight: Callable[..., int], model: type[Rules]) -> tuple[type[Rul
     own = {name: p for name, p in parameters.items() if name not in _GIVEN}
     model = _with_rules(model, own, place) if own else model
     sides = [_kind_of_side(parameters[side], model, place) for side in _SIDES]
-    gives = ", ".join(_argument(name) for name in parameters)
     scratch = adapters.scratch_of(fight) or Record
-    call = _numbered(adapters.adapted(fight, "bout, chance, scratch", gives))
+    call = _numbered(call_of(fight, fight))
     prepare, examples = functools.partial(_prepare, sides), functools.partial(_examples, sides)
-    return model, Combat(FIGHT_OUTCOMES, prepare, call, scratch=scratch, examples=examples)
+    return model, FunctionCombat(
+        FIGHT_OUTCOMES,
+        prepare,
+        call,
+        scratch=scratch,
+        examples=examples,
+        function=fight,
+        parameters=tuple(parameters),
+    )
 
 
+def call_of(written: Callable[..., Any], fight: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel of the bout, `chance` and the scratch. `fight` takes what the written one takes."""
+    gives = ", ".join(map(_argument, inspect.signature(written).parameters))
+    return adapters.adapted(fight, "bout, chance, scratch", gives)
+
+
+@functools.lru_cache(maxsize=64)
 def _numbered(call: Callable[..., int]) -> Callable[..., int]:
     def outcome_of(bout: Any, chance: Any, scratch: Any) -> int:
         outcome = return_checks.whole(call(bout, chance, scratch))

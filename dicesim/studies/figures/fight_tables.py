@@ -1,7 +1,7 @@
 """Turns the tally of a fight, or its exact odds, into the rows of a result's tables."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class ExactOdds(NamedTuple):
     """Stands in for the tally of a fight that was worked out."""
 
     chances: Sequence[float]
+    amounts: Mapping[tuple[int, int], float]  # as in a `FightTally`
     games: int = 0
     digest: int = 0
 
@@ -30,7 +31,12 @@ def rows_of(
     weights = tally.chances if isinstance(tally, ExactOdds) else tally.counts
     parts = np.split(np.asarray(weights), np.cumsum(labels.facets[:-1]))
     outcomes, *amounts = (part.tolist() for part in parts)
-    measures = dict(zip(labels.measures, amounts, strict=True))
+    measures = {
+        name: dict(enumerate(own)) for name, own in zip(labels.measures, amounts, strict=True)
+    }
+    for place, number in enumerate(labels.numbers):
+        own = {k: weight for (at, k), weight in sorted(tally.amounts.items()) if at == place}
+        measures[number] = own or {0: 0}  # before any fight is rolled
 
     def chance(weight: float, address: Address) -> dict[str, Figure]:
         found = level.rate(weight / tally.games, tally.games) if tally.games else _exactly(weight)
@@ -42,9 +48,12 @@ def rows_of(
         return [
             Row({"measure": measure, "amount": k}, chance(weight, ("amounts", measure, k)))
             for measure in measures
-            for k, weight in enumerate(measures[measure])
+            for k, weight in measures[measure].items()
             if weight or whole
         ]
+    if not labels.endings:
+        means = zip(measures, _means(labels, measures, tally.games, level).values(), strict=True)
+        return [Row({"measure": measure}, {"mean": mean}) for measure, mean in means]
     return [
         Row({"outcome": outcome}, chance(outcomes[k], ("endings", k)))
         for k, outcome in enumerate(labels.endings)
@@ -55,15 +64,24 @@ def _exactly(value: float) -> Estimate:
     return Estimate(value, value, value)
 
 
+def _beyond(seen: Mapping[int, float]) -> tuple[int, int]:
+    """Bounds for a number that has none: as far again, each way, as the amounts that were seen."""
+    least, most = min(seen), max(seen)
+    return least - max(1, most - least), most + max(1, most - least)
+
+
 def _means(
-    labels: Labels, measures: dict[str, list[int]], games: int, level: Level
+    labels: Labels, measures: dict[str, dict[int, Any]], games: int, level: Level
 ) -> dict[str, Figure]:
     figures = {}
     for name, weights in measures.items():
-        total, squares = (sum(w * k**power for k, w in enumerate(weights)) for power in (1, 2))
+        total, squares = (sum(w * k**power for k, w in weights.items()) for power in (1, 2))
         parts = ((0, ("mean", name)),)
+        if name in labels.numbers and not games:  # The chances have 13 digits.
+            total = float(f"{total:.12g}")
+        bounds = _beyond(weights) if name in labels.numbers else (0, len(weights) - 1)
         figures[f"mean_{name}"] = (
-            mean_figure((total, squares), games, parts, (0, len(weights) - 1), level)
+            mean_figure((total, squares), games, parts, bounds, level)
             if games
             else Figure(_exactly(total), 0, parts, unit=AMOUNT)
         )

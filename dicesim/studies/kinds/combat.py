@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from dicesim.engine.fights.fight_loop import Fight, FightCell
+from dicesim.engine.fights.preparing import cell_of
 from dicesim.engine.game import loading
 from dicesim.errors import InputError
 from dicesim.files.numbers import parse_count
@@ -58,9 +58,11 @@ class OneFight(Kind):
         repeat = [request.repeat] if request.repeat else []
         with loading.explained():
             bout = combat.prepare(request.rules, *request.entrants, *repeat)
-        fight = Fight.of(combat, checked=game.play is None or game.play.checked)
-        outcomes, measures = tuple(combat.outcomes), tuple(combat.measures)
-        return [FightCell(f"combat in {game.name}", fight, outcomes, bout, request.seed, measures)]
+        checked = game.play is None or game.play.checked
+        return [cell_of(f"combat in {game.name}", combat, bout, request.seed, checked=checked)]
+
+    def of_rates(self, labels: Labels) -> str:
+        return "table" if labels.endings else "distribution"
 
     def rows(
         self,
@@ -74,12 +76,12 @@ class OneFight(Kind):
         return fight_tables.rows_of(table, labels[0], tallies[0], level, whole=whole)
 
     def draw(self, ax: "Axes | None", tables: TableNamed, caption: Caption) -> "Axes":
-        from dicesim.views.plots import distribution_plots, rate_plots  # slow to import
+        from dicesim.views.plots import amount_plots, rate_plots  # slow to import
 
         outcomes, amounts = tables("table").frame, tables("distribution").frame
         if amounts.empty:
             return rate_plots.outcome_bars(ax, outcomes, caption)
-        return distribution_plots.amounts(ax, amounts, outcomes, caption)
+        return amount_plots.amounts(ax, amounts, outcomes, caption)
 
 
 COMBAT = OneFight()

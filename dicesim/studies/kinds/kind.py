@@ -59,6 +59,10 @@ class Kind(ABC):
         """The table of those who should win alike: the entrants or, among copies, the seats."""
         return self.by_entrant
 
+    def of_rates(self, labels: Labels) -> str:
+        """The table whose rates `--precision` is for."""
+        return "table"
+
     def _request(self, setup: Setup, usual_games: int, **own: Any) -> Request:
         games, precision = setup.effort(usual_games)
         return Request(

@@ -41,11 +41,12 @@ class Labels:
     own_names: Sequence[Mapping[str, str]] = ()  # by entrant, for counters and features
     measures: Mapping[str, int] = field(default_factory=dict)  # of a fight: the most of each
     sums: Mapping[str, Sequence[float]] = field(default_factory=dict)  # as in its `Bout`
+    numbers: Sequence[str] = ()  # that a fight returns, which have no known range
 
     @property
     def facets(self) -> list[int]:
         """The sizes of the parts of a fight's counts."""
-        return [len(self.endings), *(most + 1 for most in self.measures.values())]
+        return [len(self.endings) or 1, *(most + 1 for most in self.measures.values())]
 
     @property
     def rows(self) -> list[str]:
@@ -123,6 +124,7 @@ def labels_of(cell: AnyCell, game: Machine) -> Labels:
             endings=cell.outcomes,
             measures=dict(game.combat.measures if game.combat else {}),
             sums={name: list(factors) for name, factors in cell.bout.sums.items()},
+            numbers=list(cell.measures) if cell.fight.numbers else (),
         )
     lineup = cell.lineup
     return Labels(

@@ -1,6 +1,7 @@
 """All that a question has found, as plain data: enough for its result, with no game at hand."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dicesim.engine.fights.fight_loop import FightTally
 from dicesim.engine.game.names import numbered
-from dicesim.engine.play.tally import Tally
 from dicesim.stats.intervals import Estimate, jointly, z_score
 from dicesim.studies.figures.fight_tables import ExactOdds
 from dicesim.studies.figures.game_tables import EMPTY
@@ -181,11 +182,10 @@ class Answer:
 def _of_one_game(tally: Any) -> Any:
     if isinstance(tally, ExactOdds):
         return tally
+    if isinstance(tally, FightTally):
+        return FightTally(np.eye(1, len(tally.counts), dtype=int)[0], np.array([0, 1]), Counter())
     blank = type(tally)._make(np.zeros_like(part) for part in tally)
-    if isinstance(blank, Tally):
-        blank.totals[0] = blank.sides[-1] = 1
-    else:
-        blank.counts[0] = blank.totals[1] = 1
+    blank.totals[0] = blank.sides[-1] = 1
     return blank
 
 

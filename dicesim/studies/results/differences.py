@@ -43,7 +43,7 @@ class Differences:
         return records
 
     def widest_margin(self) -> float:
-        pairs = self.pairs("table", self._confidence)
+        pairs = self.pairs(self._kind.of_rates(self._labels[0][0]), self._confidence)
         return max(self.gap(old.main[1], new.main[1]).margin for old, new in pairs)
 
     def pairs(self, name: str, confidence: float) -> list[tuple[Row, Row]]:

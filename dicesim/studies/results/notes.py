@@ -37,10 +37,10 @@ def are_alike(first: Sequence[Any], second: Sequence[Any]) -> bool:
     """Whether two lists of tallies come from the same games, ending in the same ways."""
 
     def marks(tallies: Sequence[Any]) -> list[Any]:
-        return [
-            (t.games, t.digest, t.counter_sums.tolist() if isinstance(t, Tally) else list(t[0]))
-            for t in tallies
-        ]
+        return [(t.games, t.digest, figures(t)) for t in tallies]
+
+    def figures(t: Any) -> Any:
+        return t.counter_sums.tolist() if isinstance(t, Tally) else (list(t[0]), t.amounts)
 
     return marks(first) == marks(second)
 

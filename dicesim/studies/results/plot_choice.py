@@ -26,6 +26,8 @@ def installed_game(request: Mapping[str, Any]) -> Machine | None:
 def has_a_plot(answer: Answer, show: str) -> bool:
     if not answer.is_tallied or len(answer.varied) == 1 or show == "table":
         return True
+    if show == "distribution":
+        return not answer.table(show).frame.empty
     return show in _DRAWN and not answer.varied and not answer.table(show).frame.empty
 
 

@@ -165,6 +165,8 @@ class Result(Tables):
 
     def _follows(self, name: str) -> bool:
         is_too_long = name == "distribution" and self._caption.keys
+        if name == "summary" and "measure" in self._table("table"):  # It has the same means.
+            return False
         return name in self._makers and not is_too_long and not self._table(name).empty
 
     def _blocks(self, name: str, most: int | None = None) -> list[Block]:

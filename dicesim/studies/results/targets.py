@@ -59,6 +59,11 @@ def target_from(entry: Any, planned: Answer) -> Target:
         raise InputError(f"it must be a table, not {quoted(entry)}.")
     given = dict(dotted(entry))
     table = one_of("table", given.pop("show", "table"), planned.table_names)
+    if table == "distribution" and any(labels.numbers for labels in planned.points[0].labels):
+        raise InputError(
+            "a target for a fight's numbers goes on their means. For the chance of an event, "
+            'return it too, as in {"is_routed": left < 3}.'
+        )
     rows = planned.outline(table, planned.points[0])
     if not rows:
         raise InputError(f"this game has no {table}.")

@@ -90,7 +90,7 @@ class GameRows:
         indices = np.arange(chunk.start, chunk.stop)
         if not isinstance(cell, Cell):
             outcomes, *amounts = cell.fight.outcomes_of(kept)
-            found = {"outcome": _named(outcomes, cell.outcomes)}
+            found = {"outcome": _named(outcomes, cell.outcomes)} if cell.outcomes else {}
             found |= dict(zip(cell.measures, amounts, strict=True))
             return pd.DataFrame({**keys, "index": indices, **found})
         pair = zip(("entrant", "opponent"), cell.names, strict=False) if self._is_paired else ()

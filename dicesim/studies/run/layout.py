@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dicesim.engine.fights.exact_odds import exact_odds
+from dicesim.engine.fights.exact.odds import exact_odds
 from dicesim.engine.fights.fight_loop import FightCell
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.game.names import is_file
@@ -82,7 +82,8 @@ class Layout:
     def widest_margin(self, point: int) -> float:
         """Of the main table."""
         level = Level(self.requests[point].confidence)
-        rows = self.answer.rows("table", self.answer.points[point], level)
+        own = self.answer.points[point]
+        rows = self.answer.rows(self.kind.of_rates(own.labels[0]), own, level)
         return max(row.main[1].estimate.margin for row in rows)
 
     def finish(self) -> None:
@@ -228,10 +229,13 @@ def _entry(table: Any, key: str) -> Any:
 def exact_tally(cell: AnyCell, game: Machine) -> ExactOdds:
     assert isinstance(cell, FightCell)
     assert game.combat is not None
-    own, packed = game.combat.exact, cell.bout.packed
-    chances = own(packed) if own else exact_odds(cell.fight, packed, cell.title)
+    own = game.combat.exact
+    chances, amounts = (own(cell.packed), {}) if own else exact_odds(cell)
     # Rounded, so that the last digits of one machine's matrix product are not stored.
-    return ExactOdds([float(f"{chance:.13g}") for chance in cell.fight.by_outcome(chances)])
+    return ExactOdds(
+        [float(f"{chance:.13g}") for chance in cell.fight.by_outcome(chances)],
+        {amount: float(f"{chance:.13g}") for amount, chance in amounts.items()},
+    )
 
 
 def _spelled(typed: Sequence[str], labels: Sequence[Labels]) -> list[str]:

@@ -153,6 +153,8 @@ def _numbers(cell: AnyCell, chunk: range, kept: Any) -> dict[Address, Any]:
     numbers, kinds = measures_of(cell, chunk, kept)
     if isinstance(cell, Cell):
         return {name: values for name, values in numbers.items() if name[0] in _PAIRED}
+    if not cell.outcomes:
+        return numbers
     return {("endings",): kinds["endings",][:, None] == np.arange(len(cell.outcomes))}
 
 

@@ -1,4 +1,4 @@
-"""The plots of distributions: of lengths, of scores, and of the amounts in a fight."""
+"""The plots of distributions: of lengths and of scores."""
 
 from typing import Any
 
@@ -69,31 +69,6 @@ def scores(ax: Axes | None, table: pd.DataFrame, caption: Caption) -> Axes:
     ax.set_xlabel(_in_steps("Score", width))
     ax.set_ylabel("Share of games")
     return canvas.finish(ax, caption, f"Bands: {caption.interval}s.", "who scores how much?")
-
-
-def amounts(ax: Axes | None, table: pd.DataFrame, outcomes: pd.DataFrame, caption: Caption) -> Axes:
-    """The distribution of each of a fight's measures, side by side."""
-    ax, measures = canvas.axes_or_new(ax, 8, 5), table.groupby("measure", sort=False)
-    width = 0.8 / len(measures)
-    for k, (name, rows) in enumerate(measures):
-        chances, places = rows["probability"], rows["amount"] - 0.4 + (k + 0.5) * width
-        arms = [chances - rows["low"], rows["high"] - chances] if caption.confidence else None
-        label = f"{str(name).replace('_', ' ')} (mean {rows['amount'] @ chances:.2f})"
-        ax.bar(places, chances, width, yerr=arms, color=canvas.PALETTE[k], label=label)
-    ax.set_xlim(-0.6, table["amount"][table["probability"] >= _SELDOM].max() + 0.6)
-    ax.set_ylim(0, 1.25 * table["high"].max())  # room for the legend
-    ax.legend(loc="upper right", frameon=False)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_yticks([tick for tick in ax.get_yticks() if tick <= min(1, ax.get_ylim()[1])])
-    words = [str(name).split("_") for name, _ in measures]
-    ax.set_xlabel(next((w for w in words[0] if all(w in own for own in words)), "amount").title())
-    ax.set_ylabel("Probability")
-    canvas.open_frame(ax)
-    ends = zip(outcomes["outcome"], outcomes["probability"], strict=True)
-    remark = f"Outcomes: {', '.join(f'{name} {chance:.1%}' for name, chance in ends)}."
-    whiskers = f" Whiskers: {caption.interval}s." if caption.confidence else ""
-    return canvas.finish(ax, caption, remark + whiskers)
 
 
 def _bins(values: "pd.Series[int]") -> tuple[Any, int]:

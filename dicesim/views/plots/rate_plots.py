@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from dicesim.engine.game.names import numbered
 from dicesim.errors import InputError
-from dicesim.views.plots import canvas
+from dicesim.views.plots import amount_plots, canvas
 from dicesim.views.tables.table import TableNamed
 from dicesim.views.text.caption import Caption
 from dicesim.views.text.number_format import figure, places_for
@@ -50,7 +50,9 @@ def rates_by(
         table = table.assign(entrant=[f"seat {seat}" for seat in table["seat"]], bot="")
         question = "does the seat matter?"
     share = float(table["win_rate"].mean()) if name == "seats" else fair
-    ax = win_rates(ax, table, None if fair == 1 else share, dataclasses.replace(caption, question=question))
+    ax = win_rates(
+        ax, table, None if fair == 1 else share, dataclasses.replace(caption, question=question)
+    )
     ax.set_ylabel("Seat" if name == "seats" else "Entrant")
     return ax
 
@@ -115,6 +117,8 @@ def differences(ax: Axes | None, show: str, tables: TableNamed, caption: Caption
     whole = tables(show)
     if whole.frame.empty:
         raise InputError(f"{caption.title} has no {show} to draw.")
+    if show == "distribution":
+        return amount_plots.before_and_after(ax, whole.frame, caption)
     table, scale = (whole.frame[list(whole.rates)], 100) if any(whole.rates) else (whole.frame, 1)
     if "opponent" in table and caption.players == 2:  # Each pair once, and no mirrors.
         place = {entrant: k for k, entrant in enumerate(table["entrant"].unique())}

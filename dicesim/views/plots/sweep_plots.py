@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dicesim.engine.game.names import numbered
 from dicesim.errors import InputError
-from dicesim.views.plots import canvas, rate_plots
+from dicesim.views.plots import amount_plots, canvas, rate_plots
 from dicesim.views.plots.dot_plots import dots, named_rows
 from dicesim.views.tables.sides import has_many_line_ups, pooled_sides
 from dicesim.views.tables.table import Table, TableNamed, label_of
@@ -30,6 +30,8 @@ def sweep(
     ax: Axes | None, show: str, tables: TableNamed, caption: Caption, subjects: str = "table"
 ) -> Axes:
     """`subjects` is the table that is drawn for the main one."""
+    if show == "distribution" and not tables(show).frame.empty:
+        return amount_plots.across_a_sweep(ax, tables(show).frame, caption)
     if len(caption.keys) > 1 and show == "seats":
         return _seats_of_a_grid(ax, tables, caption)
     if len(caption.keys) > 1:

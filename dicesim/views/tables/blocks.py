@@ -91,7 +91,10 @@ def _cut(table: Table, caption: Caption) -> tuple[pd.DataFrame, int, str]:
     frame = table.frame
     if "amount" in table.keys and len(frame) > _LONG and not caption.keys:
         remark = f"Amounts under {_SELDOM:.1%} are left out. {_WHOLE}"
-        return frame[frame[table.main] >= _SELDOM], 0, remark
+        likely = frame[frame[table.main] >= _SELDOM]
+        if likely.empty:
+            return frame.head(_LONG), 0, f"The first {_LONG} rows of {len(frame):,}. {_WHOLE}"
+        return likely, 0, remark
     if not caption.keys:
         if len(frame) <= _LONG or not _can_rank(table, caption):
             return frame, 0, ""
@@ -146,7 +149,7 @@ def _columns_of(table: Table, caption: Caption) -> list[Column]:
             columns.append(_key_column(frame, name))
         elif name == table.main:
             percent, low, high = table.unit_of(name).is_rate, frame["low"], frame["high"]
-            places = places_for(high - low, percent=percent)
+            places = places_for(high - low, percent=percent) if percent or caption.confidence else 3
             values = [figure(value, places, percent=percent) for value in frame[name]]
             columns.append((label_of(name), values, False))
             if caption.confidence:

@@ -9,9 +9,11 @@ import numba
 import dicesim
 from benchmarks import (
     commands,
+    exact_fights,
     exploits,
     explore,
     learning,
+    ordinary_python,
     pig,
     report,
     savings,
@@ -30,6 +32,8 @@ PARTS = {
     "training": learning.first_use,
     "speed": speed.figures,
     "pig": pig.figures,
+    "ordinary-python": ordinary_python.figures,
+    "exact": exact_fights.figures,
     "scaling": scaling.figures,
     "explore": explore.figures,
     "strength": strength.figures,

@@ -165,6 +165,7 @@ STATEMENTS = [
     *("state.dice.extend([{W}] * {K})", "del state.hand[-1]"),
     "def near(p):\n        return abs(p - b)\n    far = lambda p: -near(p)\n    b %= 5\n"
     "    state.whole = min(state.small, key=far) + sum(near(q) for q in STEPS)",
+    "for k in reversed(range({K}, 7, 2)):\n        state.whole = 3 * state.whole + k",
     "for face, n in (('hit', b), ('crit', 2)):\n        state.whole += n * (face == {W})",
     "match state.face, b:\n        case 'hit' | 'crit', 0:\n            a = 1\n"
     "        case 'miss', n:\n            a = n\n        case _:\n            a = 2",

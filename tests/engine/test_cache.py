@@ -87,6 +87,14 @@ def test_an_edited_game_plays_as_it_is_now_written(run, edit, old, new, steps):
     assert length(run()) == steps
 
 
+def test_an_edit_compiles_only_the_parts_that_reach_it(run, edit, install):
+    """Those are `stride`, `setup` and nothing of the engine's. A part is two files."""
+    before = set((install.parent / "cache" / "parts").iterdir())
+    edit("games/stroll/pace.py", "+ 2", "+ 9")
+    assert length(run()) == 5 + 9
+    assert len(set((install.parent / "cache" / "parts").iterdir()) - before) == 2 * 2
+
+
 def test_an_edit_anywhere_in_the_backend_compiles_again(run, edit):
     """No kernel reaches this function, which gives a record's items their type."""
     edit("engine/backend/native/pointers.py", "return types.int64", "return types.intp")
@@ -100,6 +108,8 @@ def test_a_checked_build_is_not_taken_from_the_fast_one(run):
 def test_a_damaged_cache_is_rebuilt(run, install):
     stored = list((install.parent / "cache").rglob("*.nbc"))
     assert stored
+    for part in list((install.parent / "cache" / "parts").iterdir())[::3]:
+        part.write_bytes(part.read_bytes()[:-40] + bytes(range(40)))
     for file in stored:  # In the middle is machine code, which nothing but a checksum would notice.
         content = file.read_bytes()
         file.write_bytes(content[:1_000] + bytes(500) + content[1_500:])
@@ -155,3 +165,14 @@ def test_the_kernels_longest_unused_are_dropped(tmp_path, monkeypatch):
         os.utime(folder, (10**9 - age,) * 2)
     cache.prune()
     assert [folder.exists() for folder in folders] == [True] * 400 + [False] * 3
+
+
+def test_the_parts_longest_unused_are_dropped(tmp_path, monkeypatch):
+    monkeypatch.setenv("DICESIM_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "_KEPT_PARTS", 4)
+    names = [cache.keep_part(bytes([number])) for number in range(5)]
+    for age, name in enumerate(names):
+        os.utime(tmp_path / "parts" / f"dicesim-{name}", (10**9 - age,) * 2)
+    cache.kept_part(names[-1])
+    cache.prune()
+    assert [cache.kept_part(name) for name in names] == [b"\0", b"", b"", b"", b"\4"]

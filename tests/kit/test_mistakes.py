@@ -103,9 +103,11 @@ def test_a_helpers_mistake_is_told_at_its_own_line(write):
 
 LOOKS_FORBIDDEN = """\
 import random
+import numpy as np
 from dicesim import kit
 
 VERBOSE, STEPS = False, (1, 2, 4)
+COLUMNS = np.array([(1, 2)], [("least", int), ("most", int)])
 
 def listed(number):
     return ", ".join(sorted([str(number)]))
@@ -115,6 +117,7 @@ def noted(narrator, number):
     narrator.say("noted", str({number: random.random()}))
 
 def stride():
+    global STEPS
     [first, second] = STEPS[:2]
     total: "list[int]" = 0
     for step in [first, second]:
@@ -128,8 +131,13 @@ def stride():
     say([total])
     if VERBOSE:
         listed(total)
+    if VERBOSE and total:
+        listed(total)
     if False:
         total = [0]
+    assert total < float("inf"), f"{total} is too far"
+    if total < COLUMNS[0]["least"]:
+        raise ValueError(f"{total} is too near")
     return total
 """
 

@@ -86,7 +86,7 @@ _CAUSES = {
     r">>> (bool|not_)\(Function": UNCALLED,
     r">>> (bool|not_)\(RecordType": "a record is neither true nor false. Test one of its fields.",
     r">>> (bool|not_)\(Choice": "a word is neither true nor false. Compare it with ==.",
-    r"getitem\(ListingType.*ChoiceType": (
+    r"getitem\(ListingType.*(ChoiceType|unicode|Literal\[str)": (
         "a table's rows are numbered, not named. To single one out, give the table a column."
     ),
     r"ChoiceType": WORD_AND_NUMBER,

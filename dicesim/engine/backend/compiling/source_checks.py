@@ -27,7 +27,6 @@ _REFUSED: dict[type, str] = {
     **dict.fromkeys((ast.Set, ast.SetComp), mistakes.NO_SET),
     **dict.fromkeys((ast.GeneratorExp, ast.Yield, ast.YieldFrom), mistakes.NO_GENERATOR),
     **dict.fromkeys((ast.Import, ast.ImportFrom), _NO_IMPORT),
-    ast.Global: "a kernel cannot change a global. What changes belongs in the state.",
     ast.JoinedStr: mistakes.NO_TEXT,
     ast.With: "a kernel cannot use with.",
 }
@@ -150,6 +149,8 @@ def _why_not(draft: Draft, node: ast.AST) -> str | None:
             indices = [getattr(target, "slice", None) for target in targets]
             if any(indices) and (len(indices) > 1 or isinstance(indices[0], ast.Slice)):
                 return "del takes one item out of a pile at a time."
+        case ast.Global(names=names) if not draft.variables.isdisjoint(names):
+            return "a kernel cannot change a global. What changes belongs in the state."
         case ast.While(test=ast.Constant(value=goes_on)) if goes_on:
             ways_out = ast.Break | ast.Return | ast.Raise | ast.Assert
             if not any(isinstance(part, ways_out) for part in ast.walk(node)):

@@ -50,12 +50,16 @@ def _live(draft: Draft, node: ast.AST) -> Iterator[ast.AST]:
             parts = list(body)
         case ast.Raise():
             parts = []
+        case ast.Assert(test=test):
+            parts = [test]
     for part in parts:
         yield from _live(draft, part)
 
 
 def _may_be_constant(draft: Draft, test: ast.expr) -> bool:
     """Such as `if VERBOSE`, or `if limit is None`."""
+    if isinstance(test, ast.BoolOp):
+        return any(_may_be_constant(draft, part) for part in test.values)
     nodes = list(ast.walk(test))
     if any(isinstance(node, ast.Constant) and node.value is None for node in nodes):
         return True

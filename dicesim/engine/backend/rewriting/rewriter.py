@@ -112,6 +112,9 @@ class _Rewriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if isinstance(node.slice, ast.Constant):  # It may name a column of a NumPy array.
+            node.value = self.visit(node.value)
+            return node
         self.generic_visit(node)
         if counts_from_the_end(node) and self._draft.value_of(node.value) is LOCAL:
             node.value, row = self._draft.once(node.value)
@@ -121,6 +124,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         draft, callee = self._draft, self._draft.callee_of(node)
+        if callee is float and all(isinstance(each, ast.Constant) for each in node.args):
+            return node  # such as float("inf")
         if reductions.items_of(draft, node):
             return self.generic_visit(reductions.as_a_call(draft, node))
         is_a_piles = callee is LOCAL and all(member.name != "extend" for member in self._members)
@@ -177,7 +182,9 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Assert(self, node: ast.Assert) -> Any:
+        """A message that has to be made is left to plain Python, which plays the game again."""
         node.test = self.visit(node.test)
+        node.msg = node.msg if isinstance(node.msg, ast.Constant) else None
         return node
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
@@ -185,4 +192,7 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Raise(self, node: ast.Raise) -> Any:
+        if isinstance(node.exc, ast.Call):
+            are_made = (isinstance(each, ast.JoinedStr) for each in node.exc.args)
+            node.exc.args = [] if any(are_made) else node.exc.args
         return node

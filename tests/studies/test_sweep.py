@@ -8,6 +8,7 @@ import pytest
 
 import dicesim
 from dicesim.engine.backend.compiling import compiler
+from dicesim.engine.play.cell import Cell
 from dicesim.studies.plan.grid import grid_from
 
 DUEL = {"entrants": "sustain,aggro", "games": 300}
@@ -158,3 +159,13 @@ def test_a_bad_grid_is_refused_before_any_game(cli, options, cause):
     ran = cli(f"sweep dice-wars --games 1e12 {options}")
     assert (ran.status, ran.out) == (2, "")
     assert cause in ran.err
+
+
+def test_a_pair_that_a_sweep_passes_by_is_played_once_and_still_counts(monkeypatch):
+    options, key = {"entrants": "sustain,aggro", "games": 40}, "powers.sustain.bonus"
+    alone = [dicesim.matchups("dice-wars", rules={key: bonus}, **options) for bonus in (-2, 0)]
+    played, play = [], Cell.play
+    monkeypatch.setattr(Cell, "play", lambda *a, **k: played.extend(a[1]) or play(*a, **k))
+    swept = dicesim.sweep("dice-wars", kind="matchups", vary={key: [-2, 0]}, **options)
+    assert swept.table["wins"].tolist() == [wins for each in alone for wins in each.table["wins"]]
+    assert len(played) == 40 * (2 * 3 - 1)  # Aggro meets its copy at both points.

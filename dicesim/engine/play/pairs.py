@@ -1,5 +1,6 @@
 """Two variants of a cell, played on the same streams so that each game has a twin."""
 
+import functools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -65,15 +66,20 @@ class PairedCell:
     def explain(self, fault: Fault) -> InputError:
         return (self.before, self.after)[fault.variant].explain(fault)
 
+    @functools.cached_property
+    def _is_untouched(self) -> bool:
+        """By the change, as a pair of heroes is by the cards of a third."""
+        return self.before.identity() == self.after.identity()
+
     def _paired(self, indices: range, keep: bool, ways: list[Callable[..., Played]]) -> Played:
         played: list[Played] = []
         try:
-            for play in ways:
+            for play in ways[:1] if self._is_untouched else ways:
                 played.append(play(indices, keep=True))
         except Fault as fault:
             fault.variant = len(played)
             raise
-        before, after = played
+        before, after = played[0], played[-1]
         old = measures_of(self.before, indices, before.kept)
         new = measures_of(self.after, indices, after.kept)
         tally = PairedTally(before.tally, after.tally, gaps_between(old, new))

@@ -68,15 +68,15 @@ class Ledger:
         jobs = (self._job(task, recalled) for task in tasks)
         for job, indices, played in play_all(jobs, self.crew):
             while recalled:
-                yield self._counted(recalled.popleft())
+                yield self.counted(recalled.popleft())
             progress: _Progress = job.tag
             task = progress.task
             tally = task.sums.of(indices, played) if task.sums else played.tally
             if self._memory:
                 progress.tally = progress.tally.plus(tally)
                 self._memory.note(progress.name, task.indices, progress.tally)
-            yield self._counted(Chunk(task, indices, tally, played.kept))
-        yield from map(self._counted, recalled)
+            yield self.counted(Chunk(task, indices, tally, played.kept))
+        yield from map(self.counted, recalled)
 
     def _job(self, task: Task, recalled: deque[Chunk]) -> Job:
         """For the games that the memory lacks."""
@@ -91,7 +91,7 @@ class Ledger:
                 recalled.append(Chunk(task, task.indices[:known], progress.tally))
         return Job(task.cell, task.indices[known:], task.keep or bool(task.sums), progress)
 
-    def _counted(self, chunk: Chunk) -> Chunk:
+    def counted(self, chunk: Chunk) -> Chunk:
         self.games += len(chunk.indices)
         self.digest = (
             self.digest + digest_of(chunk.tally.tally if chunk.task.sums else chunk.tally)

@@ -8,7 +8,7 @@ from dicesim.engine.play.tally import MAX_GAMES
 from dicesim.stats import stopping
 from dicesim.studies.plan.cells import rotation_of
 from dicesim.studies.plan.request import Request
-from dicesim.studies.run.ledger import Chunk, Ledger, Task
+from dicesim.studies.run.ledger import Chunk, Ledger, Task, identity_of
 
 Goals = dict[tuple[int, int], int]  # games, by the numbers of a point and a cell
 # Is told of each chunk once it is tallied. The tag of its task is those two numbers.
@@ -58,17 +58,33 @@ class Playing:
             self.ledger.crew.prepare(cell)
 
     def _play(self, goals: Goals, made: dict[int, Sequence[Any]]) -> None:
-        """`made` has the cells of one point at a time."""
+        """`made` has the cells of one point at a time. A cell that recurs is played once."""
+        may_recur = len({point for point, _ in goals}) > 1 and not self.keep
+        firsts: dict[tuple[str, int], Task] = {}
+        repeats: list[tuple[Task, Task]] = []
 
         def tasks() -> Iterator[Task]:
             nonlocal made
             for (point, cell), games in goals.items():
                 made = made if point in made else {point: self.cells(point)}
                 indices = range(self.tallies[point][cell].games, games)
-                yield Task(made[point][cell], indices, (point, cell), self.keep)
+                task = Task(made[point][cell], indices, (point, cell), self.keep)
+                if may_recur and not indices.start:
+                    bare = task._replace(cell=None)  # so that memory stays flat
+                    first = firsts.setdefault((identity_of(task.cell), games), bare)
+                    if first is not bare:
+                        repeats.append((bare, first))
+                        continue
+                yield task
 
         for chunk in self.ledger.play(tasks()):
-            point, cell = chunk.task.tag
-            self.tallies[point][cell] = self.tallies[point][cell].plus(chunk.tally)
-            if self.listener:
-                self.listener(chunk)
+            self._add(chunk)
+        for task, first in repeats:
+            point, cell = first.tag
+            self._add(self.ledger.counted(Chunk(task, task.indices, self.tallies[point][cell])))
+
+    def _add(self, chunk: Chunk) -> None:
+        point, cell = chunk.task.tag
+        self.tallies[point][cell] = self.tallies[point][cell].plus(chunk.tally)
+        if self.listener:
+            self.listener(chunk)

@@ -124,8 +124,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         draft, callee = self._draft, self._draft.callee_of(node)
-        if callee is float and all(isinstance(each, ast.Constant) for each in node.args):
-            return node  # such as float("inf")
+        if callee is float and list(map(ast.unparse, node.args)) in (["'inf'"], ["'-inf'"]):
+            return self._global(node, float(ast.literal_eval(node.args[0])))
         if reductions.items_of(draft, node):
             return self.generic_visit(reductions.as_a_call(draft, node))
         is_a_piles = callee is LOCAL and all(member.name != "extend" for member in self._members)

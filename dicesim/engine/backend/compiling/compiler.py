@@ -15,11 +15,18 @@ from numba.core import caching, event
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
-from dicesim.engine.backend.compiling import cache, parts, passes, reach, sites, source_checks
+from dicesim.engine.backend.compiling import (
+    cache,
+    part_names,
+    parts,
+    passes,
+    reach,
+    sites,
+    source_checks,
+)
 from dicesim.engine.backend.compiling.copies import Copier
 from dicesim.engine.backend.compiling.fingerprint import fingerprint
 from dicesim.engine.backend.compiling.mistakes import Mistake
-from dicesim.engine.backend.compiling.part_names import surroundings
 from dicesim.engine.backend.compiling.source_kinds import Kind
 from dicesim.engine.backend.compiling.source_trees import has_source
 from dicesim.engine.backend.decorators import CALLED, INLINED, JIT_OPTIONS
@@ -28,6 +35,7 @@ from dicesim.errors import InputError
 
 T = TypeVar("T")
 
+parts.PartCompiler.names = part_names
 _compiled: dict[str, Any] = {}
 _one_at_a_time = threading.Lock()
 
@@ -89,7 +97,7 @@ def _dispatcher(
 ) -> Any:
     own = filter(reach.is_designers, reach.reached_from(function))
     lines = [(sites.layout_of(each.__code__), has_source(each)) for each in own]
-    name = fingerprint(function, lines, str(signature), checked, surroundings())
+    name = fingerprint(function, lines, str(signature), checked, part_names.surroundings())
     if name not in _compiled:
         # LLVM cannot be interrupted, so it works aside while this thread listens for Ctrl-C.
         done: Future[None] = Future()

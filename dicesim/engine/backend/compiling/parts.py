@@ -9,7 +9,7 @@ import copy
 import itertools
 import pickle
 import secrets
-from typing import Any
+from typing import Any, ClassVar
 
 from llvmlite import binding
 from numba.core import bytecode, compiler, typed_passes, types, untyped_passes
@@ -37,14 +37,15 @@ bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 
 class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    names: ClassVar[Any] = None  # `part_names`, which stands on this module. The compiler sets it.
+
     def compile_extra(self, function: Any) -> Any:
         """Once for each function and its arguments' types, whichever kernel or process asks."""
-        from dicesim.engine.backend.compiling import part_names  # It needs the decorators.
-
-        kinds, flags = tuple(self.state.args), self.state.flags.summary()
-        key = (part_names.name_of(function), kinds, flags)
+        if self.names is None:
+            return self.compile_anew(function)
+        key = (self.names.name_of(function), tuple(self.state.args), self.state.flags.summary())
         if key not in _made:
-            name = part_names.on_disk(*key)
+            name = self.names.on_disk(*key)
             _made[key] = self._found(name) or _kept(name, self.compile_anew(function))
         return _made[key]._replace(metadata={})  # Each dispatcher notes its times there.
 

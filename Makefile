@@ -1,4 +1,5 @@
 PYTHON ?= python3
+MARKS = not slow
 BIN := .venv/bin
 # Python compiles a library's files as it first needs them, which is quicker than pip doing them all.
 # It has to keep them, or every new process would take seconds to start.
@@ -12,12 +13,13 @@ demo: .venv/.installed
 	@$(BIN)/python examples/demo.py
 
 test: .venv/.installed-dev
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) -m '$(MARKS)'
 
 test-slow: .venv/.installed-dev
 	$(PYTEST) -m slow
 
-test-all: test test-slow
+test-all:
+	$(MAKE) test MARKS=
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ from tests.studies.balance.duel import GAME, share
 
 def test_it_undoes_a_planted_bonus_and_writes_a_rules_file(cli):
     table = "dice-wars --entrants aggro,tempo --set max_units=2"
-    usual = dicesim.matchups("dice-wars", entrants="aggro,tempo", set="max_units=2").overall[
+    usual = dicesim.simulate("dice-wars", entrants="aggro,tempo", set="max_units=2").table[
         "win_rate"
     ][0]
     aim = f"--target aggro.win_rate={usual - 0.02}:{usual + 0.02}"

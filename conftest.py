@@ -1,5 +1,6 @@
 """Settings for every test, the docstring examples included."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 os.environ["MPLBACKEND"] = "agg"
 os.environ.setdefault("DICESIM_CACHE_DIR", str(Path(__file__).parent / ".pytest_cache" / "dicesim"))
+
+gc.set_threshold(100_000, 20, 100)  # numba leaves millions of objects for each collection to search.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

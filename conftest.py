@@ -10,7 +10,7 @@ from hypothesis import settings
 os.environ["MPLBACKEND"] = "agg"
 os.environ.setdefault("DICESIM_CACHE_DIR", str(Path(__file__).parent / ".pytest_cache" / "dicesim"))
 
-gc.set_threshold(100_000, 20, 100)  # numba leaves millions of objects for each collection to search.
+gc.set_threshold(100_000, 20, 100)  # numba leaves millions of objects for a collection to search.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

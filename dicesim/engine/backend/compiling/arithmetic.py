@@ -14,17 +14,19 @@ from dicesim.engine.backend.compiling.guards import call_of, callee_of
 from dicesim.engine.backend.compiling.mistakes import Mistake
 from dicesim.engine.backend.compiling.sites import PAST_THE_LIMIT, PastTheLimit, site_of
 from dicesim.engine.backend.decorators import kernel, typed_primitive
+from dicesim.engine.backend.rewriting.reductions import TALLY
 from dicesim.engine.game.source_lines import SourceLine
 
 _LOWEST, _LIMIT = -(2**63), 2.0**63
 _WHOLE = types.Integer | types.Boolean
 
 
-def _overflow_test(instruction: str) -> Callable[..., Any]:
+def _overflow_test(instruction: str, *, may_count: bool = False) -> Callable[..., Any]:
     """For `(result, a, b)` of any types. Only whole numbers can fail it."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if not all(isinstance(kind, _WHOLE) for kind in signature.args):
+        counts = may_count and isinstance(signature.args[2], types.Boolean)
+        if counts or not all(isinstance(kind, _WHOLE) for kind in signature.args):
             return llvm.IntType(1)(0)
         pairs = zip(args[1:], signature.args[1:], strict=True)
         operands = (context.cast(builder, *pair, types.int64) for pair in pairs)
@@ -39,6 +41,10 @@ def _overflow_test(instruction: str) -> Callable[..., Any]:
 _sum_passes, _difference_passes, _product_passes = (
     _overflow_test(f"s{name}_with_overflow") for name in ("add", "sub", "mul")
 )
+
+
+# Of a sum that was a comprehension. No loop lasts long enough to count up to the limit.
+_tally_passes = _overflow_test("sadd_with_overflow", may_count=True)
 
 
 def _emit_is_whole(context: Any, _: Any, signature: Any, __: Any) -> Any:
@@ -220,7 +226,10 @@ def _guarded(code: Any, block: Any, statement: Any, function: Any, checked: bool
     if operation not in _TESTS or not operands or not (checked or operation in (operator.pow, pow)):
         return [*before, statement]
     result, site = block.scope.make_temp(loc), block.scope.make_temp(loc)
-    test = call_of(block, _TESTS[operation], [result, *operands], loc=loc)
+    is_a_tally = operation is operator.add and operands[0].name.startswith(TALLY)
+    test = call_of(
+        block, _tally_passes if is_a_tally else _TESTS[operation], [result, *operands], loc=loc
+    )
     number = ir.Assign(ir.Const(site_of(function.__code__, loc.line), loc), site, loc)
     stop = call_of(block, _stop_if, [test[-1].target, site], loc=loc)
     after = ir.Assign(result, statement.target, loc)

@@ -16,6 +16,7 @@ from dicesim.engine.kernel.piles import put
 from dicesim.engine.kernel.records import Pile, pile_dtype
 
 MOST_DIFFERENT = 64
+TALLY = "_kit_tally"  # begins the name of a total that starts at 0
 _NONE_SEEN = Template(pile_dtype(np.int64, MOST_DIFFERENT), b"")
 _TOO_MANY = f"a set in a kernel holds at most {MOST_DIFFERENT} numbers."
 _BEST = """
@@ -29,7 +30,7 @@ _NO_BEST = "if not FOUND:\n {}\nreturn BEST"
 # For each builtin: its keywords, what comes before the loop, at each item, and after the loop.
 _FORMS: dict[Any, tuple[set[str], str, str, str]] = {
     sum: ({"start"}, "BEST = OTHER", "BEST = BEST + ITEM", "return BEST"),
-    len: (set(), "BEST = 0", "BEST += 1", "return BEST"),
+    len: (set(), "BEST = 0", "BEST += True", "return BEST"),
     any: (set(), "BEST = False", "if ITEM:\n BEST = True\n STOP", "return BEST"),
     all: (set(), "BEST = True", "if not ITEM:\n BEST = False\n STOP", "return BEST"),
     max: ({"key", "default"}, "FOUND = False", _BEST.format(">"), _NO_BEST),
@@ -68,6 +69,8 @@ def as_a_call(draft: Draft, call: ast.Call) -> ast.expr:
     other = next(iter(call.args[1:]), given.get("start") or given.get("default"))
     names = {name: draft.variable() for name in ("item", "best", "found", "rank", "top", "seen")}
     spare = draft.variable()
+    if other is None:
+        names["best"] = ast.Name(TALLY + names["best"].id, ast.Load())
     _, before, step, after = _FORMS[callee]
     nothing = f"raise ValueError('{callee.__name__} is given nothing to choose from.')"
     stop = "return BEST" if isinstance(items, ast.GeneratorExp) else "pass"  # A list is made whole.

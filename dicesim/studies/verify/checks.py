@@ -190,7 +190,7 @@ class Examiner:
         for name in names[:_MIRRORED_ENTRANTS]:
             with contextlib.suppress(InputError):  # The game may refuse copies.
                 copies = case._replace(entrants=(name,) * max(2, game.seats[0]))
-                (mirror,) = self._cells(self._game, copies)  # in its own, faster build
+                (mirror,) = self._cells(game, copies)
                 yield from _mirror(mirror, name)
 
 

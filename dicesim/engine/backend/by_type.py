@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from dicesim.engine.backend.decorators import typed_primitive
+from dicesim.engine.backend.decorators import no_value, typed_primitive
 from dicesim.engine.backend.native.choices import ChoiceType
 from dicesim.engine.backend.native.iteration import call_builtin
 from dicesim.engine.backend.native.pointers import (
@@ -24,11 +24,6 @@ from dicesim.engine.kernel.records import PILE_FIELDS, allocate
 
 _WORD = ir.IntType(64)
 _LARGEST_COPY = 65_536  # bytes, which lie on the stack
-
-
-def no_value(context: Any, *_: Any) -> Any:
-    """Of what is known from its type alone."""
-    return context.get_dummy_value()
 
 
 @typed_primitive(lambda x, yes, no: yes if isinstance(x, types.Number) else no, no_value)

@@ -79,10 +79,11 @@ def _of_whole_numbers(*given: Any) -> Any:
 def python_only(function: F) -> F:
     """Mark a function whose calls vanish from compiled code."""
     function.vanishes = True  # type: ignore[attr-defined]
-    return typed_primitive(lambda *_: types.none, _nothing)(function)
+    return typed_primitive(lambda *_: types.none, no_value)(function)
 
 
-def _nothing(context: Any, *_: Any) -> Any:
+def no_value(context: Any, *_: Any) -> Any:
+    """The code for what is known from its type alone."""
     return context.get_dummy_value()
 
 

@@ -8,7 +8,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
 
-from dicesim.engine.backend.decorators import typed_primitive
+from dicesim.engine.backend.decorators import no_value, typed_primitive
 from dicesim.engine.backend.native.pointers import type_of
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Layout, bytes_of
@@ -39,7 +39,7 @@ class _ViewType(types.Opaque):  # type: ignore[misc]
 
 extending.register_model(_ViewType)(extending.models.OpaqueModel)
 extending.typeof_impl.register(View)(lambda view, _: _ViewType(view))
-lower_constant(_ViewType)(lambda context, *_: context.get_dummy_value())
+lower_constant(_ViewType)(no_value)
 
 
 def _type_seen_as(given: Any, kind: _ViewType) -> Any:

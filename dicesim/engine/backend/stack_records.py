@@ -9,7 +9,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
 
-from dicesim.engine.backend.decorators import typed_primitive
+from dicesim.engine.backend.decorators import no_value, typed_primitive
 from dicesim.engine.backend.native.pointers import type_of
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Layout, allocate, bytes_of
@@ -43,7 +43,7 @@ class _TemplateType(types.Opaque):  # type: ignore[misc]
 
 extending.register_model(_TemplateType)(extending.models.OpaqueModel)
 extending.typeof_impl.register(Template)(lambda template, _: _TemplateType(template))
-lower_constant(_TemplateType)(lambda context, *_: context.get_dummy_value())
+lower_constant(_TemplateType)(no_value)
 
 
 def _emit_fresh(_: Any, builder: Any, signature: Any, __: Any) -> Any:

@@ -65,9 +65,8 @@ def is_decisive(row: Row) -> bool:
     """Whether a card all but wins the game when it is used."""
     if row["verdict"] != HELPS or is_basic(row) or row.get(WIN_RATE, 1) >= 1:
         return False
-    sure_win = row["uses"] * max(
-        1 - row[WIN_RATE], 1 / 2
-    )  # A side that wins anyway has no way to go.
+    # A side that wins anyway has no way to go.
+    sure_win = row["uses"] * max(1 - row[WIN_RATE], 1 / 2)
     return bool(row["loss"] >= _DECISIVE * sure_win and row["low"] >= _SURELY * sure_win > 0)
 
 

@@ -10,10 +10,9 @@ from typing import Any
 from numba import extending, types
 from numba.core.imputils import lower_constant
 
-from dicesim.engine.backend.by_type import no_value
 from dicesim.engine.backend.compiling import reach
 from dicesim.engine.backend.compiling.members import Member
-from dicesim.engine.backend.decorators import typed_primitive
+from dicesim.engine.backend.decorators import no_value, typed_primitive
 from dicesim.engine.backend.native import type_checks
 from dicesim.engine.backend.native.pointers import ListingType, Pointer, RowType, Sequence
 from dicesim.engine.backend.native.refusals import refusal

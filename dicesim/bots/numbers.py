@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pydantic
-import tomlkit
 
 from dicesim.bots import written
 from dicesim.engine.game.definition import Bot
@@ -103,4 +102,6 @@ def read_numbers(file: str) -> NumbersFile:
 
 def text_of(saved: NumbersFile, remark: str) -> str:
     heading = "The numbers that dicesim train has found. Name this file in --bots."
+    import tomlkit  # slow to import
+
     return sealed(commented([heading, remark]) + tomlkit.dumps(saved.model_dump()))

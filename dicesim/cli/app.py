@@ -15,7 +15,8 @@ _SUMMARY = "List the games, with their entrants and bots."
 _GAMES = Verb("games", _SUMMARY, None, "dicesim.studies.catalogue:Catalogue", lambda: None)
 
 
-def program() -> typer.Typer:
+def program(asked: str = "") -> typer.Typer:
+    """If a command is `asked` for by name, the others are left out, to save time."""
     app = typer.Typer(
         help="Play dice games millions of times, to see who wins and how fair they are.",
         add_completion=False,
@@ -25,7 +26,8 @@ def program() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_root)
-    for verb in (_GAMES, *VERBS.values()):
+    is_a_command = asked in VERBS and commands.OWN.get(asked, True)
+    for verb in [VERBS[asked]] if is_a_command else [_GAMES, *VERBS.values()]:
         if own := commands.OWN.get(verb.name, (commands.asked, output.Answering)):
             more = "" if own[0] is commands.asked else inspect.getdoc(own[0]) or ""
             app.command(verb.name, help=f"{verb.summary}\n\n{more}")(_function_for(verb, *own))

@@ -8,6 +8,7 @@ import sys
 import warnings
 from typing import Any
 
+from dicesim.deep_calls import with_room
 from dicesim.errors import InputError, ResultWarning
 from dicesim.files.guard import guarding
 
@@ -18,8 +19,11 @@ def main() -> None:
     # A third of a short run would go on searching the libraries' objects for garbage.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    # No study multiplies large matrices, and NumPy's idle threads would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # It would search every package.
     try:
-        _run(sys.argv[1:])
+        with_room(lambda: _run(sys.argv[1:]))
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
@@ -39,7 +43,8 @@ def _run(arguments: list[str]) -> None:
         warnings.showwarning = _show_warning
         try:
             # A space keeps a negative number from being taken for an option.
-            program()([re.sub(r"^(?=-\d)", " ", word) for word in arguments], prog_name="dicesim")
+            words = [re.sub(r"^(?=-\d)", " ", word) for word in arguments]
+            program(*words[:1])(words, prog_name="dicesim")
         except SystemExit as stop:  # An output that could not be written has the last word.
             if stop.code == INTERRUPTED:
                 raise

@@ -7,6 +7,16 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 _MANY = 1_000  # from here on, Student's t is within 0.3% of the normal
+_ENOUGH = 100  # from here on, Fisher's series gives it to seven digits or more
+# Its terms, in rising powers of 1 / freedom: a divisor, and the factors of z, z^3, z^5 and so on.
+_SERIES = (
+    (1, (1,)),
+    (4, (1, 1)),
+    (96, (3, 16, 5)),
+    (384, (-15, 17, 19, 3)),
+    (92_160, (-945, -1_920, 1_482, 776, 79)),
+    (368_640, (17_955, -765, -1_782, 930, 339, 27)),
+)
 
 
 class Estimate(NamedTuple):
@@ -127,8 +137,15 @@ def bounds_of_a_count(total: int, squares: int) -> tuple[float, float]:
 
 @functools.lru_cache(maxsize=64)
 def _t_score(confidence: float, freedom: int) -> float:
+    z = z_score(confidence)
     if freedom >= _MANY:
-        return z_score(confidence)
+        return z
+    if freedom >= _ENOUGH:
+        return math.fsum(
+            factor * z ** (2 * place + 1) / divisor / freedom**power
+            for power, (divisor, factors) in enumerate(_SERIES)
+            for place, factor in enumerate(factors)
+        )
     from scipy.special import stdtrit  # slow to import, so only when it matters
 
     return float(stdtrit(freedom, (1 + confidence) / 2))

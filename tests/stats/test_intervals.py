@@ -85,3 +85,10 @@ def test_stopping_at_a_precision_keeps_the_coverage():
         seen = (intervals.rate(w / n, n, 0.95) for w, n in zip(row, looks, strict=True))
         estimates.append(next(estimate for estimate in seen if estimate.margin <= 0.01))
     assert coverage(estimates, 0.1) == pytest.approx(0.95, abs=SLACK)
+
+
+@pytest.mark.parametrize("count", [5, 100, 101, 300, 1_000])
+@pytest.mark.parametrize("confidence", [0.5, 0.95, 1 - 1e-6])
+def test_students_interval_is_scipys(count, confidence):
+    arm = intervals.student(0, count**0.5, count, confidence).high
+    assert arm == pytest.approx(stats.t.isf((1 - confidence) / 2, count - 1), rel=1e-7)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from dicesim.bots.learned.school import training_on
-from dicesim.engine.play.cluster import Cluster
 from dicesim.engine.play.pairs import PairedCell, PairedTally
 from dicesim.engine.play.progress import progress_bar
 from dicesim.engine.play.runner import Crew, Job, Plainly, Played, Threads, play_all
@@ -132,6 +131,8 @@ def open_ledger(
     elif running.scheduler is None:
         crew = Threads(threads)
     else:
+        from dicesim.engine.play.cluster import Cluster  # slow to import
+
         crew = Cluster(str(running.scheduler).strip())
     with contextlib.closing(crew), training_on(threads, running.progress):
         yield Ledger(crew, False if debug else running.progress, memory)

@@ -1,16 +1,17 @@
 """Sets blocks of cells as text for a terminal, or as Markdown."""
 
 import html
-import io
 import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from rich.cells import cell_len
+
 from dicesim.views.tables.blocks import Block
 from dicesim.views.text.caption import Caption
 
-_WIDTH, _NEVER_WRAPPED = 100, 100_000
+_WIDTH = 100
 
 
 def text_of(caption: Caption, blocks: Sequence[Block]) -> str:
@@ -37,16 +38,14 @@ def bulleted(block: Block) -> list[str]:
 
 
 def aligned(block: Block) -> str:
-    from rich import console, table, text  # slow to import
+    lines = [list(map(printable, line)) for line in (block.header, *block.rows) if block.header]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
 
-    grid = table.Table.grid(padding=(0, 2))
-    for is_text in block.is_text:
-        grid.add_column(justify="left" if is_text else "right", no_wrap=True)
-    for line in (block.header, *block.rows):
-        grid.add_row(*(text.Text(printable(cell)) for cell in line))
-    screen = console.Console(file=io.StringIO(), width=_NEVER_WRAPPED, force_jupyter=False)
-    lines = screen.render_lines(grid, pad=False) if block.header else []
-    return "\n".join("".join(piece.text for piece in line).rstrip() for line in lines)
+    def padded(cell: str, width: int, is_text: bool) -> str:
+        gap = " " * (width - cell_len(cell))
+        return cell + gap if is_text else gap + cell
+
+    return "\n".join("  ".join(map(padded, line, widths, block.is_text)).rstrip() for line in lines)
 
 
 def printable(text: str) -> str:

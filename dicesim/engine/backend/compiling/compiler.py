@@ -15,6 +15,7 @@ from numba.core import caching, event
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from dicesim.deep_calls import with_room
 from dicesim.engine.backend.compiling import (
     cache,
     part_names,
@@ -115,7 +116,7 @@ def _dispatcher(
             except BaseException as error:
                 done.set_exception(error)
 
-        threading.Thread(target=work, name="dicesim-compiler", daemon=True).start()
+        threading.Thread(None, with_room, "dicesim-compiler", (work,), daemon=True).start()
         wait_for(done)
     return _compiled[name]
 
@@ -187,7 +188,8 @@ def _without_collecting() -> Iterator[None]:
 
 
 def _build(function: Any, signature: Any, folder: Path | None) -> Any:
-    dispatcher = numba.njit(nogil=True, pipeline_class=parts.WholeCompiler, **JIT_OPTIONS)(function)
+    options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": parts.WholeCompiler}
+    dispatcher = numba.njit(**options, **JIT_OPTIONS)(function)
     if folder is not None and Path(function.__code__.co_filename).is_file():
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:

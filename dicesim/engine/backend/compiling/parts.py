@@ -9,6 +9,7 @@ import copy
 import itertools
 import pickle
 import secrets
+from types import CodeType
 from typing import Any, ClassVar
 
 from llvmlite import binding
@@ -16,6 +17,8 @@ from numba.core import bytecode, compiler, typed_passes, types, untyped_passes
 from numba.core.environment import Environment
 
 from dicesim.engine.backend.compiling import cache
+from dicesim.engine.backend.compiling.lean_lowering import LeanLowering, LeanSingleAssignment
+from dicesim.engine.backend.compiling.lean_typing import LeanTyping
 from dicesim.engine.backend.compiling.part_library import Part, restored, stored
 
 # Steps of numba's that find nothing to do in a kernel, but take their time.
@@ -29,7 +32,14 @@ _IDLE = (
     typed_passes.NopythonRewrites,
     typed_passes.AnnotateTypes,
     typed_passes.DumpParforDiagnostics,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.IRLegalization,
 )
+_LEANER = {
+    untyped_passes.ReconstructSSA: LeanSingleAssignment,
+    typed_passes.NopythonTypeInference: LeanTyping,
+    typed_passes.NativeLowering: LeanLowering,
+}
 
 _made: dict[Any, Any] = {}
 # numba tells functions of one name apart by a count. Those of other processes are linked in too.
@@ -77,11 +87,18 @@ class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
         self.state.library = Part(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         self.adapt(passes)
-        passes.finalize()
-        return [passes]
+        return [_lean(passes, self.state.func_id.code)]
 
     def adapt(self, passes: Any) -> None:
-        passes.passes = [step for step in passes.passes if step[0] not in _IDLE]
+        """A subclass may add steps."""
+
+
+def _lean(passes: Any, code: CodeType) -> Any:
+    has_inner_functions = any(isinstance(constant, CodeType) for constant in code.co_consts)
+    idle = _IDLE if has_inner_functions else (*_IDLE, untyped_passes.InlineClosureLikes)
+    passes.passes = [(_LEANER.get(s, s), what) for s, what in passes.passes if s not in idle]
+    passes.finalize()
+    return passes
 
 
 def _kept(name: str, result: Any) -> Any:
@@ -107,7 +124,8 @@ class WholeCompiler(compiler.Compiler):  # type: ignore[misc]
 
         library._optimize_final_module = optimise
         self.state.library = library
-        return super().define_pipelines()  # type: ignore[no-any-return]
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        return [_lean(passes, self.state.func_id.code)]
 
 
 def _keep_private(module: Any) -> None:

@@ -15,6 +15,7 @@ from dicesim.engine.game.source_lines import is_installed
 DESIGNERS = "dicesim.engine.backend.compiling"
 
 _IN_THE_BOX = "dicesim.games."
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 
 CHANGING_METHODS = frozenset({"append", "insert", "extend", "pop", "remove", "clear", "sort"})
 
@@ -63,7 +64,11 @@ def names_in(code: types.CodeType) -> frozenset[str]:
 @functools.lru_cache(maxsize=4_096)
 def _globals_in(code: types.CodeType) -> frozenset[str]:
     """Of its names, those that are no attributes. Only these travel to a cluster."""
-    own = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    own, high = set(), 0
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):  # dis is slow
+        if operation == _LOAD_GLOBAL:
+            own.add(code.co_names[(high | low) >> 1])
+        high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
     inner = (_globals_in(const) for const in code.co_consts if isinstance(const, types.CodeType))
     return frozenset(own).union(*inner)
 

@@ -1,0 +1,83 @@
+"""Turns typed code into LLVM's IR without the upkeep that only reference counts and debuggers need.
+
+numba gives most variables a place on the stack, and empties it where they die. That is half of
+the IR, which LLVM then has to take out again.
+"""
+
+# numba has no type annotations, so mypy cannot follow its decorators.
+# mypy: disable-error-code="untyped-decorator"
+
+from typing import Any
+
+from numba.core import cgutils, ir, ir_utils, lowering, ssa, typed_passes, untyped_passes
+from numba.core.compiler_machinery import register_pass
+
+from dicesim.engine.backend.compiling.lean_typing import Remembering
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class LeanSingleAssignment(untyped_passes.ReconstructSSA):  # type: ignore[misc]
+    _name = "dicesim_single_assignment"
+
+    def run_pass(self, state: Any) -> bool:
+        state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class LeanLowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "dicesim_lowering"
+
+    @property
+    def lowering_class(self) -> Any:
+        return _Lower
+
+    def run_pass(self, state: Any) -> Any:
+        code = typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+        code.blocks = ir_utils.rename_labels(code.blocks)  # Each then follows what dominates it.
+        code._definitions = ir_utils.build_definitions(code.blocks)
+        return super().run_pass(state)
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    def init(self) -> None:
+        self._values: dict[str, Any] = {}  # of the variables that are set in one place
+        self._typing = Remembering(self.context.typing_context)
+        self._singly_assigned_vars: set[str] = set()
+        self._blk_local_varmap: dict[str, Any] = {}
+
+    def pre_block(self, block: Any) -> None:
+        """numba would look for a `try`, which no kernel has."""
+
+    def lower_inst(self, statement: Any) -> None:
+        if isinstance(statement, ir.Assign):
+            name = statement.target.name
+            self.storevar(self.lower_assign(self.typeof(name), statement), name)
+        else:
+            super().lower_inst(statement)
+
+    def storevar(self, value: Any, name: str) -> None:
+        if len(self.func_ir._definitions[name]) == 1 and name not in self.varmap:
+            self._values[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+    def loadvar(self, name: str) -> Any:
+        return self._values[name] if name in self._values else self.builder.load(self.getvar(name))
+
+    def getvar(self, name: str) -> Any:
+        if name not in self.varmap:
+            kind = self.context.get_value_type(self.typeof(name))
+            self.varmap[name] = cgutils.alloca_once(self.builder, kind)
+        return self.varmap[name]
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        if expression.static_rhs is not ir.UNDEFINED:  # a constant power
+            return super().lower_binop(result, expression, operation)
+        signature = self.fndesc.calltypes[expression]
+        operands = tuple(map(self._cast_var, (expression.lhs, expression.rhs), signature.args))
+        callee = self._typing.resolve_value_type(operation)
+        chosen = self._typing.resolve_function_type(callee, signature.args, {})
+        value = self.context.get_function(callee, chosen)(self.builder, operands)
+        return self.context.cast(self.builder, value, signature.return_type, result)

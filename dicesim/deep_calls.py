@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def with_room(work: Callable[[], T]) -> T:
-    """Python asks the system for 16 KB of frames at a time, and hands each block back on leaving it.
+    """Python asks the system for frames in blocks of 16 KB, and hands each back on leaving it.
 
     Work that goes to and fro across such a border spends a tenth of its time on that. This frame
     claims just over 1 MB, so it is given a block of 2 MB, and the rest of that serves the work.

@@ -7,7 +7,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dicesim.engine.fights.exact.odds import exact_odds
 from dicesim.engine.fights.fight_loop import FightCell
 from dicesim.engine.game.contract import Machine
 from dicesim.engine.game.names import is_file
@@ -227,6 +226,8 @@ def _entry(table: Any, key: str) -> Any:
 
 
 def exact_tally(cell: AnyCell, game: Machine) -> ExactOdds:
+    from dicesim.engine.fights.exact.odds import exact_odds  # slow to import
+
     assert isinstance(cell, FightCell)
     assert game.combat is not None
     own = game.combat.exact

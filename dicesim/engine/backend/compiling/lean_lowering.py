@@ -9,10 +9,14 @@ the IR, which LLVM then has to take out again.
 
 from typing import Any
 
+from llvmlite import ir as llvm
 from numba.core import cgutils, ir, ir_utils, lowering, ssa, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
 from dicesim.engine.backend.compiling.lean_typing import Remembering
+
+_WITH_SHORT_LOOPS = ("dicesim.games.", "dicesim.engine.game.", "dicesim.engine.play.")
+_ONE = llvm.IntType(32)(1)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -44,11 +48,12 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def init(self) -> None:
         self._values: dict[str, Any] = {}  # of the variables that are set in one place
         self._typing = Remembering(self.context.typing_context)
-        self._singly_assigned_vars: set[str] = set()
-        self._blk_local_varmap: dict[str, Any] = {}
+        self._labels = iter(sorted(self.blocks))
+        self._loops: dict[int, Any] = {}  # their hints, by their first block
 
     def pre_block(self, block: Any) -> None:
         """numba would look for a `try`, which no kernel has."""
+        self._label = next(self._labels)
 
     def lower_inst(self, statement: Any) -> None:
         if isinstance(statement, ir.Assign):
@@ -56,6 +61,21 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             self.storevar(self.lower_assign(self.typeof(name), statement), name)
         else:
             super().lower_inst(statement)
+        if isinstance(statement, ir.Jump | ir.Branch):
+            for head in statement.get_targets():
+                if head <= self._label:
+                    self.builder.block.terminator.set_metadata("llvm.loop", self._hints(head))
+
+    def _hints(self, head: int) -> Any:
+        """A loop over seats or cards is over before an unrolled or a vector form has begun."""
+        if head not in self._loops:
+            hints = [self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])]
+            if self.func_ir.func_id.func.__module__.startswith(_WITH_SHORT_LOOPS):
+                hints.append(self.module.add_metadata(["llvm.loop.vectorize.width", _ONE]))
+                hints.append(self.module.add_metadata(["llvm.loop.interleave.count", _ONE]))
+            node = self._loops[head] = llvm.MDValue(self.module, [], str(len(self.module.metadata)))
+            node.operands = (node, *hints)  # LLVM tells loops apart by a node that holds itself.
+        return self._loops[head]
 
     def storevar(self, value: Any, name: str) -> None:
         if len(self.func_ir._definitions[name]) == 1 and name not in self.varmap:

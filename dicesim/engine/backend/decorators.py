@@ -47,6 +47,21 @@ def subroutine(function: F) -> F:
     return function
 
 
+def in_bulk(function: F) -> F:
+    """`kernel` for long loops, which the games in the box and the engine would not vectorise.
+
+    >>> @in_bulk
+    ... def heal_all(healths):
+    ...     for place in range(len(healths)):
+    ...         healths[place] += 1
+    >>> heal_all(state.hand)
+    >>> state.hand
+    [6, 3, 6]
+    """
+    function.has_long_loops = True  # type: ignore[attr-defined]
+    return kernel(function)
+
+
 def inlined(function: F) -> F:
     """`kernel` for a function that is made at run time, and so is copied before it is compiled."""
     function.is_inlined = True  # type: ignore[attr-defined]

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.backend.decorators import in_bulk, kernel
 from dicesim.engine.game.breaches import BadOutcome
 from dicesim.engine.kernel.records import Array
 
@@ -55,7 +55,7 @@ def outcome_dtype(seats: int, counters: int, features: int = 0) -> np.dtype[Any]
     )
 
 
-@kernel
+@in_bulk
 def reset(outcome: Outcome, seats: int, length: int) -> None:
     outcome.seats, outcome.ending, outcome.length = seats, 0, length
     for seat in range(seats):

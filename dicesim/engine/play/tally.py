@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicesim.engine.backend.decorators import kernel
+from dicesim.engine.backend.decorators import in_bulk, kernel
 from dicesim.engine.backend.int64 import add
 from dicesim.engine.game.breaches import BadOutcome
 from dicesim.engine.game.contract import Play
 from dicesim.engine.game.lineup import Lineup
+from dicesim.engine.game.moves import MAX_SEATS
 from dicesim.engine.game.outcome import DREW, LOST, STILL_IN, WON, Outcome, sharers
 from dicesim.engine.kernel.records import Array
 from dicesim.engine.kernel.streams import mix
@@ -125,12 +126,22 @@ def count_game(
             mark = mix(add(mark, step))
     for counter in range(len(tally.counter_sums)):
         sums, squares = tally.counter_sums[counter], tally.counter_squares[counter]
+        if len(seating) > MAX_SEATS:  # So many never change seats.
+            _add_in_order(sums, squares, outcome.counters[counter])
+            continue
         for seat in range(len(seating)):
             value = outcome.counters[counter][seat]
             sums[seating[seat]] += value
             squares[seating[seat]] += value * value
     mark = mix(add(mark, outcome.length * len(tally.endings) + outcome.ending))
     tally.totals[_DIGEST] = add(tally.totals[_DIGEST], mix(add(mark, index)))
+
+
+@in_bulk
+def _add_in_order(sums: Counts, squares: Counts, values: Array[int]) -> None:
+    for seat in range(len(sums)):
+        sums[seat] += values[seat]
+        squares[seat] += values[seat] * values[seat]
 
 
 @kernel

@@ -5,7 +5,13 @@ from typing import Any
 import numpy as np
 
 from dicesim.games.dice_world_war import atlas
-from dicesim.games.dice_world_war.state import COUNTRY_SPAN, END_OF_LIST, NO_LAND_MASS, Packed
+from dicesim.games.dice_world_war.state import (
+    COUNTRY_SPAN,
+    NO_COUNTRY,
+    NO_LAND_MASS,
+    NO_LINK,
+    Packed,
+)
 from dicesim.games.dice_world_war.world import World
 
 _EARTH_MM = 6_371_008_800
@@ -52,8 +58,7 @@ class Geography:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._across = list(range(len(world)))
-        self._next_link = [END_OF_LIST] * len(world)
+        self._across, self._next_link = [NO_COUNTRY] * (NO_LINK + 1), [NO_LINK] * (NO_LINK + 1)
         self._last_links = [self._link(number) for number in range(len(world))]
         self._masses = land_masses(world)
         surveyor = Surveyor(world)
@@ -67,7 +72,7 @@ class Geography:
             self._next_link[last] = len(self._across)
             last = len(self._across)
             self._across.append(neighbour)
-            self._next_link.append(END_OF_LIST)
+            self._next_link.append(NO_LINK)
         return last
 
     def pack_into(self, packed: Packed) -> None:
@@ -77,11 +82,12 @@ class Geography:
             np.asarray(row)[: len(self._world)] for row in (packed.countries, packed.empires)
         )
         countries["ruler"] = [country.ruler for country in self._world]
-        empires["ruler"] = empires["slot"] = empires["last_country"] = range(len(self._world))
+        empires["ruler"] = empires["slot"] = range(len(self._world))
         empires["countries"], empires["last_link"] = 1, self._last_links
+        empires["links"] = [len(country.neighbours) for country in self._world]
         masses = np.full(len(self._world), NO_LAND_MASS)
         masses[[mass[0] for mass in self._masses]] = range(len(self._masses))
-        empires["first_land_mass"] = empires["last_land_mass"] = masses
+        empires["land_mass"] = masses
         np.asarray(packed.across)[: packed.links] = self._across
         np.asarray(packed.next_link)[: packed.links] = self._next_link
         np.asarray(packed.nearest)[: len(self._nearest)] = self._nearest

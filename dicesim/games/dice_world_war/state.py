@@ -10,14 +10,14 @@ import numpy as np
 from dicesim.games.dice_world_war.rules import MAX_BORDERS, MAX_COUNTRIES
 from dicesim.kit import Array, Record, array
 
-END_OF_LIST = -1
-NO_LAND_MASS = MAX_COUNTRIES  # has a spare record, so that joining two lists needs no branch
+# Each has a spare record, so that a list can be joined, or read past its end, with no branch.
+NO_COUNTRY = NO_LAND_MASS = NO_LINK = MAX_COUNTRIES
 
 COUNTERS = ("clashes_survived", "clashes_won", "peak_size")
 CLASHES_SURVIVED, CLASHES_WON, PEAK_SIZE = range(len(COUNTERS))
 
 # Each border is listed from both sides, and each country's list starts with a blank link.
-MAX_LINKS = 2 * MAX_BORDERS + MAX_COUNTRIES
+MAX_LINKS = 2 * MAX_BORDERS + MAX_COUNTRIES + 1
 # An entry of `Packed.nearest` is a distance times this, plus a country.
 COUNTRY_SPAN = MAX_COUNTRIES
 
@@ -53,10 +53,9 @@ class Empire(Record):
     might: Might
     countries: int
     slot: int  # in `State.standing`
-    last_country: int
+    links: int  # in its list of borders, without the blank one
     last_link: int
-    first_land_mass: int  # A land mass is listed with its first country.
-    last_land_mass: int
+    land_mass: int  # any of its own. Each goes with its first country.
 
 
 class Country(Record):
@@ -81,10 +80,17 @@ class Packed(Record):
     nearest: Array[int] = array(MAX_COUNTRIES * MAX_COUNTRIES)
 
 
+class Bookmark(Record):
+    """In a land mass's part of `Packed.nearest`."""
+
+    place: int
+    entry: int
+
+
 class LandMass(Record):
-    next: int  # in its empire's list
-    own: int  # how many of its nearest countries are known to be its empire's
-    passed: int  # how many the current search has passed over
+    next: int  # round its empire, in a ring
+    past_own: Bookmark  # All countries before it are its empire's.
+    searched: Bookmark  # how far the current search has come
 
 
 class State(Record):
@@ -94,9 +100,9 @@ class State(Record):
     empires: Array[Empire] = array(MAX_COUNTRIES)
     land_masses: Array[LandMass] = array(MAX_COUNTRIES + 1)
     standing: Array[int] = array(MAX_COUNTRIES, of=np.int16)  # the first `nations` are empires
-    empire_of: Array[int] = array(MAX_COUNTRIES, of=np.int16)
-    next_country: Array[int] = array(MAX_COUNTRIES, of=np.int16)
-    passed_in: Array[int] = array(MAX_COUNTRIES, of=np.int16)  # by empire: the number of a clash
+    empire_of: Array[int] = array(MAX_COUNTRIES + 1, of=np.int16)
+    next_country: Array[int] = array(MAX_COUNTRIES, of=np.int16)  # round its empire, in a ring
+    passed_in: Array[int] = array(MAX_COUNTRIES + 1, of=np.int16)  # by empire: a clash's number
     counters: Array[Array[int]] = array(len(COUNTERS), MAX_COUNTRIES, of=np.int16)  # by ruler
     rivals: Array[int] = array(MAX_LINKS, of=np.int16)
     next_link: Array[int] = array(MAX_LINKS, of=np.int32)

@@ -7,18 +7,21 @@ from dicesim.games.dice_world_war.state import (
     CLASHES_WON,
     COUNTERS,
     COUNTRY_SPAN,
-    END_OF_LIST,
+    NO_COUNTRY,
     NO_LAND_MASS,
+    NO_LINK,
     PEAK_SIZE,
+    Bookmark,
     Empire,
     Packed,
     State,
 )
 from dicesim.kit import WON, Array, Outcome, Stream, below, copy, kernel
-from dicesim.kit.bits import rekey
+from dicesim.kit.bits import either, in_bulk, rekey
 
 _COUNTERS = len(COUNTERS)
 _FARTHER_THAN_ANY = 1 << 62
+_STRIDE = 4  # Lists are read so many at a time, since the processor cannot guess their lengths.
 
 
 @kernel
@@ -76,28 +79,22 @@ def _list_land_rivals(state: State, rules: Packed, attacker: int) -> int:
     A rival is listed once, or with `by_borders` once for each border. A link that adds nothing
     now never will, so it is dropped from the attacker's list on the way.
     """
-    count = 0
-    state.passed_in[attacker] = state.clashes
+    empire, count = state.empires[attacker], 0
+    state.passed_in[attacker] = state.passed_in[NO_COUNTRY] = state.clashes
     kept, link = attacker, state.next_link[attacker]
-    while link != END_OF_LIST:
-        rival = state.empire_of[rules.across[link]]
-        is_new = state.passed_in[rival] != state.clashes
-        if not rules.by_borders:
-            state.passed_in[rival] = state.clashes
-        state.rivals[count] = rival
-        count += is_new
-        state.next_link[kept] = link
-        kept = _link_if(is_new, link, kept)
-        link = state.next_link[link]
-    state.next_link[kept] = END_OF_LIST
-    state.empires[attacker].last_link = kept
+    for _ in range(0, empire.links, _STRIDE):
+        for _ in range(_STRIDE):
+            rival = state.empire_of[rules.across[link]]
+            is_new = state.passed_in[rival] != state.clashes
+            if not rules.by_borders:
+                state.passed_in[rival] = state.clashes
+            state.rivals[count] = rival
+            count += is_new
+            state.next_link[kept] = link
+            kept, link = either(is_new, link, kept), state.next_link[link]
+    state.next_link[kept] = NO_LINK
+    empire.links, empire.last_link = count, kept
     return count
-
-
-@kernel
-def _link_if(is_new: bool, link: int, otherwise: int) -> int:
-    """With no branch, since the processor cannot guess which borders lead to a new rival."""
-    return otherwise + (link - otherwise) * is_new
 
 
 @kernel
@@ -106,29 +103,36 @@ def _nation_by_distance(state: State, rules: Packed, attacker: int, rank: int) -
 
     The attacker has no land border, so it holds whole land masses.
     """
-    found = attacker
+    found, first = attacker, state.empires[attacker].land_mass
     for search in range(rank + 1):
         state.passed_in[found] = state.clashes
-        best = _FARTHER_THAN_ANY
-        number = state.empires[attacker].first_land_mass
-        while number != NO_LAND_MASS:
-            mass = state.land_masses[number]
-            passed = mass.passed if search else mass.own
-            entry = rules.nearest[number * rules.country_count + passed]
-            while entry < best and _is_passed(state, entry % COUNTRY_SPAN):
-                passed += 1
-                entry = rules.nearest[number * rules.country_count + passed]
-            mass.passed = passed
-            mass.own = mass.own if search else passed
-            best = min(best, entry)
-            number = mass.next
-        found = state.empire_of[best % COUNTRY_SPAN]
+        best, mass = _FARTHER_THAN_ANY, state.land_masses[first]
+        while True:
+            if search == 0:
+                _pass_over(state, rules, mass.past_own, best)
+                copy(mass.searched, mass.past_own)
+            else:
+                _pass_over(state, rules, mass.searched, best)
+            best = min(best, mass.searched.entry)
+            if mass.next == first:
+                break
+            mass = state.land_masses[mass.next]
+        found = _owner(state, best)
     return found
 
 
 @kernel
-def _is_passed(state: State, country: int) -> bool:
-    return state.passed_in[state.empire_of[country]] == state.clashes
+def _pass_over(state: State, rules: Packed, mark: Bookmark, limit: int) -> None:
+    """Move on to a country of a nation that this clash has not passed over, or to the limit."""
+    while (mark.entry < limit) & (state.passed_in[_owner(state, mark.entry)] == state.clashes):
+        mark.place += 1
+        mark.entry = rules.nearest[mark.place]
+
+
+@kernel
+def _owner(state: State, entry: int) -> int:
+    """Of the country in an entry of `rules.nearest`."""
+    return state.empire_of[entry % COUNTRY_SPAN]
 
 
 @kernel
@@ -141,15 +145,14 @@ def _unite(state: State, rules: Packed, first: int, second: int, ruler: int) -> 
     muster(whole.might, rules.clash, whole.might.population + part.might.population)
     whole.countries += part.countries
 
-    country = smaller
-    while country != END_OF_LIST:
-        state.empire_of[country] = larger
-        country = state.next_country[country]
-    state.next_country[whole.last_country] = smaller
-    whole.last_country = part.last_country
-    # The smaller's blank link comes along. It leads to its own country, and so adds no rival.
-    state.next_link[whole.last_link] = smaller
-    whole.last_link = part.last_link
+    country, ring = smaller, state.next_country
+    for _ in range(0, part.countries, _STRIDE):
+        for _ in range(_STRIDE):
+            state.empire_of[country], country = larger, ring[country]
+    ring[larger], ring[smaller] = ring[smaller], ring[larger]
+    state.next_link[whole.last_link] = state.next_link[smaller]
+    whole.last_link = either(part.links, part.last_link, whole.last_link)
+    whole.links += part.links
     _take_land_masses(state, whole, part)
 
     state.nations -= 1
@@ -160,28 +163,30 @@ def _unite(state: State, rules: Packed, first: int, second: int, ruler: int) -> 
 
 @kernel
 def _take_land_masses(state: State, whole: Empire, part: Empire) -> None:
-    """Put the part's list before the whole's. Either may be empty."""
-    state.land_masses[part.last_land_mass].next = whole.first_land_mass
-    mine, theirs = whole.first_land_mass, part.first_land_mass
-    whole.last_land_mass = part.last_land_mass if mine == NO_LAND_MASS else whole.last_land_mass
-    whole.first_land_mass = mine if theirs == NO_LAND_MASS else theirs
+    """Join the two rings. Either may be empty."""
+    mine, theirs = whole.land_mass, part.land_mass
+    whole.land_mass = either(mine == NO_LAND_MASS, theirs, mine)
+    first = state.land_masses[whole.land_mass]
+    second = state.land_masses[either(theirs == NO_LAND_MASS, mine, theirs)]
+    first.next, second.next = second.next, first.next
 
 
-@kernel
+@in_bulk
 def _set_up(state: State, rules: Packed) -> None:
     state.clashes = 0
     state.nations = rules.country_count
     for number in range(rules.country_count):
         copy(state.empires[number], rules.empires[number])
     for number in range(rules.country_count):
-        state.standing[number] = state.empire_of[number] = number
-        state.next_country[number] = END_OF_LIST
+        state.standing[number] = state.empire_of[number] = state.next_country[number] = number
         state.passed_in[number] = state.counters[CLASHES_WON][number] = 0
-    for link in range(rules.links):
+        state.next_link[number] = rules.next_link[number]
+    state.empire_of[NO_COUNTRY] = NO_COUNTRY
+    for link in range(NO_LINK, rules.links):
         state.next_link[link] = rules.next_link[link]
     for number in range(rules.land_masses):
-        state.land_masses[number].next = NO_LAND_MASS
-        state.land_masses[number].own = 0
+        mass, start = state.land_masses[number], number * rules.country_count
+        mass.next, mass.past_own.place, mass.past_own.entry = number, start, rules.nearest[start]
     if rules.nations < rules.country_count:
         _resume_saved_war(state, rules)
 

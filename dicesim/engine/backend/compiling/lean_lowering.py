@@ -19,6 +19,12 @@ _WITH_SHORT_LOOPS = ("dicesim.games.", "dicesim.engine.game.", "dicesim.engine.p
 _ONE = llvm.IntType(32)(1)
 
 
+def has_short_loops(function: Any) -> bool:
+    """Those of a designer's game may be of any length."""
+    is_ours = function.__module__.startswith(_WITH_SHORT_LOOPS)
+    return is_ours and not hasattr(function, "has_long_loops")
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class LeanSingleAssignment(untyped_passes.ReconstructSSA):  # type: ignore[misc]
     _name = "dicesim_single_assignment"
@@ -70,7 +76,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         """A loop over seats or cards is over before an unrolled or a vector form has begun."""
         if head not in self._loops:
             hints = [self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])]
-            if self.func_ir.func_id.func.__module__.startswith(_WITH_SHORT_LOOPS):
+            if has_short_loops(self.func_ir.func_id.func):
                 hints.append(self.module.add_metadata(["llvm.loop.vectorize.width", _ONE]))
                 hints.append(self.module.add_metadata(["llvm.loop.interleave.count", _ONE]))
             node = self._loops[head] = llvm.MDValue(self.module, [], str(len(self.module.metadata)))

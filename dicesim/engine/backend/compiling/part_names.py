@@ -15,6 +15,7 @@ from numba.core.registry import cpu_target
 
 from dicesim.engine.backend.compiling import reach, sites
 from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_in
+from dicesim.engine.backend.compiling.lean_lowering import has_short_loops
 from dicesim.engine.game import moves
 from dicesim.engine.game.move_kinds import argument_in
 from dicesim.engine.kernel import piles
@@ -52,6 +53,7 @@ def name_of(function: types.FunctionType) -> str:
         code, used = function.__code__, reach.used_by(function)
         each = [name_of(v) if isinstance(v, types.FunctionType) else v for v in used]
         options = [getattr(function, name, None) for name in ("is_inlined", "is_checked")]
+        options.append(has_short_loops(function))
         lines = sites.layout_of(code) if reach.is_designers(function) else ()
         _names[function] = fingerprint(
             code.co_name, code, function.__defaults__, options, lines, each

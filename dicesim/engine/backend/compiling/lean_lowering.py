@@ -10,13 +10,22 @@ the IR, which LLVM then has to take out again.
 from typing import Any
 
 from llvmlite import ir as llvm
+from numba import types
 from numba.core import cgutils, ir, ir_utils, lowering, ssa, typed_passes, untyped_passes
+from numba.core.callconv import RETCODE_OK
 from numba.core.compiler_machinery import register_pass
 
 from dicesim.engine.backend.compiling.lean_typing import Remembering
 
 _WITH_SHORT_LOOPS = ("dicesim.games.", "dicesim.engine.game.", "dicesim.engine.play.")
 _ONE = llvm.IntType(32)(1)
+_parts: dict[Any, Any] = {}  # by their entry points
+
+
+def called_leanly(part: Any) -> Any:
+    """Takes and gives numba's result of compiling a part."""
+    _parts[part.entry_point] = part
+    return part
 
 
 def has_short_loops(function: Any) -> bool:
@@ -97,6 +106,30 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             kind = self.context.get_value_type(self.typeof(name))
             self.varmap[name] = cgutils.alloca_once(self.builder, kind)
         return self.varmap[name]
+
+    def _lower_call_normal(self, callee: Any, call: Any, signature: Any) -> Any:
+        """A part is called with a single test for an error, or with none if it can raise none."""
+        part = _parts.get(callee.get_impl_key(signature))
+        if part is None or isinstance(signature.return_type, types.Optional):
+            return super()._lower_call_normal(callee, call, signature)
+        context, builder, convention = self.context, self.builder, self.call_conv
+        values = self.fold_call_args(callee, signature, call.args, call.vararg, call.kws)
+        packed = context.get_arg_packer(part.fndesc.argtypes).as_arguments(builder, values)
+        function = context.declare_function(self.module, part.fndesc)
+        result = cgutils.alloca_once(builder, function.args[0].type.pointee)
+        error = convention._get_excinfo_argument(self.function)
+        status = builder.call(function, [result, error, *packed])
+        if part.library.may_raise:
+            with builder.if_then(cgutils.is_not_null(builder, status), likely=False):
+                builder.ret(status)
+        context.add_linking_libs([part.library])
+        return context.get_returned_value(builder, signature.return_type, builder.load(result))
+
+    def post_lower(self) -> None:
+        super().post_lower()
+        ends = (block.terminator for block in self.function.blocks)
+        returned = (end.return_value for end in ends if isinstance(end, llvm.Ret))
+        self.library.may_raise = any(status is not RETCODE_OK for status in returned)
 
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
         if expression.static_rhs is not ir.UNDEFINED:  # a constant power

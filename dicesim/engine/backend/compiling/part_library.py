@@ -19,6 +19,8 @@ class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
     numba still tidies that function, or its branches would keep its callers from vectorising.
     """
 
+    may_raise = True
+
     @property
     def codegen(self) -> Any:
         return _WithoutEnvironments(self._codegen)

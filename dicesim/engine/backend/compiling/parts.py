@@ -17,7 +17,11 @@ from numba.core import bytecode, compiler, typed_passes, types, untyped_passes
 from numba.core.environment import Environment
 
 from dicesim.engine.backend.compiling import cache
-from dicesim.engine.backend.compiling.lean_lowering import LeanLowering, LeanSingleAssignment
+from dicesim.engine.backend.compiling.lean_lowering import (
+    LeanLowering,
+    LeanSingleAssignment,
+    called_leanly,
+)
 from dicesim.engine.backend.compiling.lean_typing import LeanTyping
 from dicesim.engine.backend.compiling.part_library import Part, restored, stored
 
@@ -56,7 +60,9 @@ class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
         key = (self.names.name_of(function), tuple(self.state.args), self.state.flags.summary())
         if key not in _made:
             name = self.names.on_disk(*key)
-            _made[key] = self._found(name) or _kept(name, self.compile_anew(function))
+            _made[key] = called_leanly(
+                self._found(name) or _kept(name, self.compile_anew(function))
+            )
         return _made[key]._replace(metadata={})  # Each dispatcher notes its times there.
 
     def compile_anew(self, function: Any) -> Any:
@@ -66,10 +72,10 @@ class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
         content, context = cache.kept_part(name), self.state.targetctx
         if not content:
             return None
-        code, description = pickle.loads(content)
+        code, description, may_raise = pickle.loads(content)
         if not (library := restored(code, context.codegen())):
             return None
-        description.argtypes = tuple(self.state.args)
+        description.argtypes, library.may_raise = tuple(self.state.args), may_raise
         entry = context.get_executable(library, description, Environment.from_fndesc(description))
         context.insert_user_function(entry, description, [library])
         return compiler.compile_result(
@@ -106,7 +112,7 @@ def _kept(name: str, result: Any) -> Any:
     description.typemap = description.calltypes = None
     description.global_dict = description.argtypes = None
     if code and not isinstance(description.restype, types.Callable):
-        cache.keep_part(pickle.dumps((code, description)), name)
+        cache.keep_part(pickle.dumps((code, description, result.library.may_raise)), name)
     return result
 
 

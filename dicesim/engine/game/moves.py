@@ -41,7 +41,7 @@ class Moves(Record):
     bans: Array[int] = array(MAX_SEATS)  # by seat: one more than the feature that it may not use
     shunned: Array[int] = array(MAX_SHUNNED)  # the same, of a bot that decides `without` them
     ban_met: int
-    offers: Array[_Offer] = array(MAX_OFFERS)
+    offers: Array[_Offer] = array(MAX_OFFERS + 1)  # `offer_if` writes one that it may drop.
 
     if TYPE_CHECKING:
 
@@ -101,10 +101,12 @@ def offer_if(moves: Moves, is_legal: bool, move: int) -> None:
     >>> list(moves)
     [8]
     """
-    if moves.offered < MAX_OFFERS or is_legal:
-        _add(moves, move, 1)
-        moves.offered -= not is_legal
-        moves.count -= not is_legal
+    if is_checked(moves) and moves.offered == MAX_OFFERS and is_legal:
+        raise IndexError(_TOO_MANY)
+    group = moves.offers[moves.offered]
+    group.first, group.members, group.before = move, 1, moves.count
+    moves.offered += is_legal
+    moves.count += is_legal
 
 
 @kernel

@@ -9,7 +9,7 @@ from dicesim.games.empire_of_dice.founding import is_a_site
 from dicesim.games.empire_of_dice.rules import MAX_TRUCE
 from dicesim.games.empire_of_dice.state import GOLD, GOODS, Packed, State, can_pay, holds, is_foe
 from dicesim.kit import NO_FEATURE, Moves, kernel, offer
-from dicesim.kit.bits import offer_if
+from dicesim.kit.bits import has, lowest, offer_if, without_lowest
 from dicesim.kit.custom import subroutine
 
 
@@ -109,7 +109,10 @@ def _shots(state: State, rules: Packed, moves: Moves, kind: ed.Kind) -> None:
 def _attacks(state: State, rules: Packed, moves: Moves, start: int) -> None:
     steps = marching.steps_before_attack(state, start)
     for target in rules.places[start].beside:
-        _offer_if(moves, _can_attack(state, rules, steps, target), do.ATTACK, target, start)
+        unit = state.tiles[target].fighter
+        is_a_rivals = (unit.strength > 0) & (unit.owner != state.active)  # Few tiles pass this.
+        if is_a_rivals and _can_attack(state, rules, steps, target):
+            offer(moves, move_of(do.ATTACK, target, start))
 
 
 @kernel
@@ -140,34 +143,29 @@ def can_level(state: State, rules: Packed) -> bool:
 
 @kernel
 def _works(state: State, rules: Packed, moves: Moves) -> None:
+    """They are all on supplied tiles."""
     seat, me = state.active, state.players[state.active]
     pays_for_road, gold = can_pay(me, rules.road_price), me.goods[GOLD]
-    for tile in range(len(rules.places)):
-        there, is_supplied = state.tiles[tile], holds(state.supplied, rules, tile)
-        is_rough = not holds(state.easy, rules, tile)
-        if pays_for_road:
-            _offer_if(moves, _can_take_road(there, seat, is_supplied, is_rough), do.ROAD, tile)
-        if _can_be_repaired(there, seat, is_supplied) and gold >= rules.repair_gold:
-            offer(moves, move_of(do.REPAIR, tile))
-        if _can_be_mended(rules, there.fighter, seat, is_supplied) and gold >= rules.mend_gold:
-            offer(moves, move_of(do.MEND, tile))
+    for row in range(rules.rows):
+        supplied = state.supplied.rows[row]
+        while supplied:
+            column, supplied = lowest(supplied), without_lowest(supplied)
+            tile = row * rules.columns + column
+            there = state.tiles[tile]
+            if pays_for_road:
+                is_rough = not has(state.easy.rows[row], column)
+                _offer_if(moves, (there.flag == seat) & is_rough, do.ROAD, tile)
+            if (there.flag == seat) & there.is_shelled and gold >= rules.repair_gold:
+                offer(moves, move_of(do.REPAIR, tile))
+            if _can_be_mended(rules, there.fighter, seat) and gold >= rules.mend_gold:
+                offer(moves, move_of(do.MEND, tile))
 
 
 @kernel
-def _can_take_road(tile: ed.Tile, seat: int, is_supplied: bool, is_rough: bool) -> bool:
-    return is_supplied & (tile.flag == seat) & is_rough
-
-
-@kernel
-def _can_be_repaired(tile: ed.Tile, seat: int, is_supplied: bool) -> bool:
-    return is_supplied & (tile.flag == seat) & tile.is_shelled
-
-
-@kernel
-def _can_be_mended(rules: Packed, unit: ed.Unit, seat: int, is_supplied: bool) -> bool:
-    """An own, supplied unit that has lost divisions, and has rested in this turn."""
+def _can_be_mended(rules: Packed, unit: ed.Unit, seat: int) -> bool:
+    """An own unit that has lost divisions, and has rested in this turn."""
     is_hurt = (unit.strength > 0) & (unit.strength < rules.kinds[unit.kind].divisions)
-    return is_hurt & is_supplied & (unit.owner == seat) & (not unit.has_acted)
+    return is_hurt & (unit.owner == seat) & (not unit.has_acted)
 
 
 @subroutine

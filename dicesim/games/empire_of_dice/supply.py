@@ -1,8 +1,8 @@
 """Supply lines, traced a whole row of the map at a time."""
 
 from dicesim.games.empire_of_dice.state import Packed, State, Tiles, has_capital, include
-from dicesim.kit import kernel
-from dicesim.kit.bits import has, shift_left
+from dicesim.kit import clear, kernel
+from dicesim.kit.bits import either, has, lowest, only, shift_left, without_lowest
 from dicesim.kit.custom import subroutine
 
 
@@ -27,25 +27,33 @@ def find_carriers(carriers: Tiles, state: State, rules: Packed, seat: int, seen:
     include(carriers, rules, me.capital)
 
 
-@subroutine
+@kernel
 def trace(supplied: Tiles, carriers: Tiles, rules: Packed, capital: int) -> None:
-    for row in range(rules.rows):
-        supplied.rows[row] = 0
+    clear(supplied)
     include(supplied, rules, capital)
-    is_growing, is_upwards = True, 2 * rules.places[capital].row < rules.rows
-    while is_growing:
-        is_growing, is_upwards = False, not is_upwards
-        for step in range(rules.rows):
-            row = rules.rows - 1 - step if is_upwards else step
-            above, below = rules.above[row], rules.below[row]
-            level = supplied.rows[row] & carriers.rows[row]
-            near = supplied.rows[above] & carriers.rows[above]
-            near |= supplied.rows[below] & carriers.rows[below]
-            slanted = _leftwards(rules, near) if row % 2 else _rightwards(rules, near)
-            reached = near | slanted | _leftwards(rules, level) | _rightwards(rules, level)
-            new = reached & rules.land.rows[row] & ~supplied.rows[row]
-            supplied.rows[row] |= new
-            is_growing |= (new & carriers.rows[row]) != 0
+    spread(supplied, carriers, rules, capital)
+
+
+@subroutine
+def spread(supplied: Tiles, carriers: Tiles, rules: Packed, start: int) -> None:
+    """From a supplied tile that has begun to carry."""
+    waiting = only(rules.places[start].row)  # the rows that have gained a supplied carrier
+    while waiting:
+        row, waiting = lowest(waiting), without_lowest(waiting)
+        sources = supplied.rows[row] & carriers.rows[row]
+        left, right = _leftwards(rules, sources), _rightwards(rules, sources)
+        slanted = sources | either(row % 2, right, left)
+        waiting |= _reach(supplied, carriers, rules, row, left | right)
+        waiting |= _reach(supplied, carriers, rules, rules.above[row], slanted)
+        waiting |= _reach(supplied, carriers, rules, rules.below[row], slanted)
+
+
+@kernel
+def _reach(supplied: Tiles, carriers: Tiles, rules: Packed, row: int, columns: int) -> int:
+    """It gives the set of this row if that gains a supplied carrier, and else an empty one."""
+    new = columns & rules.land.rows[row] & ~supplied.rows[row]
+    supplied.rows[row] |= new
+    return shift_left((new & carriers.rows[row]) != 0, row)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from dicesim.games.empire_of_dice import actions as do
 from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice.bots import diplomacy, orders, shopping
-from dicesim.games.empire_of_dice.bots.outlook import Outlook, look
+from dicesim.games.empire_of_dice.bots.outlook import Outlook, begin, look
 from dicesim.games.empire_of_dice.bots.tastes import Tastes
 from dicesim.games.empire_of_dice.state import Packed, State
 from dicesim.kit import Moves, Stream, bits, kernel
@@ -14,13 +14,15 @@ _WHIM = 1e-6  # settles ties, so that no direction on the map is favoured
 
 @kernel
 def choose(
-    state: State, rules: Packed, moves: Moves, luck: Stream, table: Tastes, scratch: Outlook
+    state: State, rules: Packed, moves: Moves, luck: Stream, table: Tastes, cache: Outlook
 ) -> int:
-    view, wish = scratch, 0.0
+    view, wish = cache, 0.0
+    begin(state, view)
     view.banned = bits.banned_set(moves, state.asked)
-    if state.phase > ed.FOUNDING:
+    only_picks = state.phase == ed.MARCHING and not shopping.lacks_fuel(state, rules, view)
+    if state.phase > ed.FOUNDING and not only_picks:
         look(state, rules, table, view)
-    if ed.MARCHING <= state.phase <= ed.DRAFTING and state.phase != ed.ORDERING:
+    if ed.MARCHING <= state.phase <= ed.DRAFTING and state.phase != ed.ORDERING and not only_picks:
         phase = state.phase if state.phase <= ed.BUILDING else state.resumes
         wish = shopping.find_wish(state, rules, table, view, phase)
     if state.phase == ed.ORDERING:
@@ -79,7 +81,7 @@ def _worth(
     if action == do.BANK:
         return first + wish if wish > 0 else -1.0
     if action == do.OFFER:
-        worth = diplomacy.offer_worth(state, view, subject)
         is_too_early = state.phase == ed.MARCHING and wish <= 0  # A truce waits for the attacks.
-        return -1.0 if worth < 0 or is_too_early else first + wish + worth / 100
+        worth = -1.0 if is_too_early else diplomacy.offer_worth(state, view, subject)
+        return -1.0 if worth < 0 else first + wish + worth / 100
     return shopping.build_worth(state, rules, view, move) if state.phase == ed.BUILDING else -1.0

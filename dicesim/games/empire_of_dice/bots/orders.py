@@ -135,7 +135,7 @@ def _blow(state: State, rules: Packed, tastes: Tastes, view: Outlook, target: in
     kind, capital = rules.kinds[theirs.kind], state.players[view.seat].capital
     dealt = float(_REMOVES[rules.kinds[mine.kind].attack, mine.strength, theirs.strength])
     worth = dealt * tastes.killing * view.aim.thrift * kind.worth / kind.divisions
-    eased = ol.threat(tastes, kind, theirs.strength, rules.apart[target][capital])
+    eased = ol.threat(tastes, theirs.kind, theirs.strength, rules.apart[target][capital])
     eased *= dealt / theirs.strength
     worth += ol.safety(view, view.danger - eased, view.guard) - ol.safety(
         view, view.danger, view.guard

@@ -1,17 +1,30 @@
 """How a bot sees the position: which victory is nearest, and how safe its Capital is."""
 
+import numpy as np
+
 from dicesim.games.empire_of_dice import state as ed
 from dicesim.games.empire_of_dice import supply
-from dicesim.games.empire_of_dice.bots.tastes import Aim, Tastes
-from dicesim.games.empire_of_dice.rules import MAX_SEATS
-from dicesim.games.empire_of_dice.state import NONE, Kind, Packed, State, Tiles, wealth
-from dicesim.kit import Array, Record, array, copy, kernel
-from dicesim.kit.bits import size
+from dicesim.games.empire_of_dice.bots.tastes import OUT_OF_RANGE, Aim, Tastes
+from dicesim.games.empire_of_dice.rules import MAX_SEATS, MAX_TILES
+from dicesim.games.empire_of_dice.state import NONE, Packed, State, Tiles, wealth
+from dicesim.kit import Array, Record, array, clear, copy, kernel
+from dicesim.kit.bits import either, has, only, size
 from dicesim.kit.custom import subroutine
 
 WINNING = 200.0
 _SIEGE_STEPS = 2  # From further off, rough ground is mostly in the way.
+_MOST_FIGHTERS = MAX_TILES + 1  # One more is written than is listed.
 _NEVER, _FARTHEST_HORIZON = 99.0, 8.0
+
+
+class Board(Record):
+    """What takes room, and is written anew before it is read. Clearing it would take long."""
+
+    own: Array[int] = array(_MOST_FIGHTERS, of=np.int16)  # the tiles of its fighters, in order
+    others: Array[int] = array(_MOST_FIGHTERS, of=np.int16)
+    lines: Array[Tiles] = array(MAX_SEATS)  # of supply, over the tiles that the bot has seen
+    carriers: Tiles
+    supplied: Tiles
 
 
 class Outlook(Record):
@@ -31,26 +44,34 @@ class Outlook(Record):
     staying: float  # the worth of the picked unit's own tile
     lacks: int  # the resource that it would trade for, or NONE
     spare: int  # the one that it would give
-    carriers: Tiles
-    supplied: Tiles
+    own_count: int
+    other_count: int
+    fares: Array[int] = array(ed.GOODS)  # what the melee units that have yet to move will need
+    traced: int  # the set of the seats whose lines are on the board
+    board: Board
+
+
+@subroutine
+def begin(state: State, view: Outlook) -> None:
+    """Forget the last decision, and list the fighters. A branch on each would be guessed wrong."""
+    view.seat, view.lacks, view.spare = state.asked, NONE, NONE
+    view.danger, view.traced = 0.0, 0
+    clear(view.threats)
+    clear(view.troops)
+    clear(view.fares)
+    own = others = 0
+    for tile in state.manned:
+        unit = state.tiles[tile].fighter
+        view.board.own[own] = view.board.others[others] = tile
+        own += (unit.strength > 0) & (unit.owner == view.seat)
+        others += (unit.strength > 0) & (unit.owner != view.seat)
+    view.own_count, view.other_count = own, others
 
 
 @subroutine
 def look(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> None:
-    view.seat, view.lacks = state.asked, NONE
     me = state.players[view.seat]
-    for tile in state.manned:
-        unit = state.tiles[tile].fighter
-        if unit.strength:
-            kind = rules.kinds[unit.kind]
-            view.troops[unit.owner] += kind.role == ed.MELEE
-            if unit.owner != view.seat:
-                steps = rules.apart[tile][me.capital]
-                view.threats[unit.owner] += threat(tastes, kind, unit.strength, steps)
-                is_near = kind.role == ed.MELEE and steps <= min(kind.steps, _SIEGE_STEPS)
-                view.is_besieged |= is_near and ed.is_foe(state, view.seat, unit.owner)
-            elif kind.role == ed.MELEE:
-                view.force += unit.strength * kind.attack / 6
+    _count_fighters(state, rules, tastes, view)
     view.guard = state.tiles[me.capital].fighter.strength if ed.has_capital(state, view.seat) else 0
     view.prey, conquest = NONE, _NEVER
     for seat in range(state.seats):
@@ -91,6 +112,26 @@ def look(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> None:
 
 
 @kernel
+def _count_fighters(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> None:
+    capital, force, is_besieged = state.players[view.seat].capital, 0.0, False
+    for number in range(view.own_count):
+        unit = state.tiles[view.board.own[number]].fighter
+        is_melee = rules.kinds[unit.kind].role == ed.MELEE
+        view.troops[view.seat] += is_melee
+        force += tastes.hits[unit.kind][either(is_melee, unit.strength, 0)]
+    for number in range(view.other_count):
+        tile = view.board.others[number]
+        unit, steps = state.tiles[tile].fighter, rules.apart[capital][tile]
+        kind = rules.kinds[unit.kind]
+        view.troops[unit.owner] += kind.role == ed.MELEE
+        view.threats[unit.owner] += threat(tastes, unit.kind, unit.strength, steps)
+        if steps <= _SIEGE_STEPS:
+            is_near = (kind.role == ed.MELEE) & (steps <= kind.steps)
+            is_besieged |= is_near & ed.is_foe(state, view.seat, unit.owner)
+    view.force, view.is_besieged = force, is_besieged
+
+
+@kernel
 def _for_territory(rules: Packed, tastes: Tastes, player: ed.Player, troops: int) -> float:
     if rules.territory_goal > len(rules.places):
         return _NEVER
@@ -104,14 +145,9 @@ def _for_treasury(rules: Packed, tastes: Tastes, player: ed.Player) -> float:
 
 
 @kernel
-def threat(tastes: Tastes, kind: Kind, divisions: int, steps: int) -> float:
+def threat(tastes: Tastes, kind: int, divisions: int, steps: int) -> float:
     """The hits that a unit so many steps from a Capital could deal there in one turn."""
-    hits = divisions * kind.attack / 6
-    if kind.role == ed.RANGED:
-        return hits / 2 if steps <= kind.range else 0.0  # It cannot take the tile.
-    if steps <= kind.steps:
-        return hits * (1 + 0.5 * (kind.steps - steps) if kind.moves_on else 1.0)
-    return hits * tastes.looming if steps <= 2 * kind.steps else 0.0
+    return tastes.hits[kind][divisions] * tastes.reach[kind][min(steps, OUT_OF_RANGE)]
 
 
 @kernel
@@ -138,17 +174,23 @@ def earnings(view: Outlook, each_round: float) -> float:
 def in_supply(
     state: State, rules: Packed, view: Outlook, seat: int, tile: int, is_open: bool
 ) -> int:
-    """A player's supplied flags, if this tile did or did not carry. The lines stay in `view`.
-
-    They are traced over the tiles that the bot itself has seen.
-    """
-    supply.find_carriers(view.carriers, state, rules, seat, state.players[view.seat].seen)
-    if is_open:
-        ed.include(view.carriers, rules, tile)
-    elif tile != state.players[seat].capital:
-        ed.exclude(view.carriers, rules, tile)
-    supply.trace(view.supplied, view.carriers, rules, state.players[seat].capital)
-    return flags_in(rules, state.players[seat], view.supplied)
+    """A player's supplied flags, if this tile did or did not carry. The lines stay on the board."""
+    player, now = state.players[seat], view.board.lines[seat]
+    carriers, supplied = view.board.carriers, view.board.supplied
+    supply.find_carriers(carriers, state, rules, seat, state.players[view.seat].seen)
+    if not has(view.traced, seat):
+        supply.trace(now, carriers, rules, player.capital)
+        view.traced |= only(seat)
+    copy(supplied, now)
+    is_a_change = ed.holds(carriers, rules, tile) != is_open and tile != player.capital
+    if is_a_change and ed.holds(now, rules, tile):
+        if is_open:
+            ed.include(carriers, rules, tile)
+            supply.spread(supplied, carriers, rules, tile)
+        else:
+            ed.exclude(carriers, rules, tile)
+            supply.trace(supplied, carriers, rules, player.capital)
+    return flags_in(rules, player, supplied)
 
 
 @kernel

@@ -9,7 +9,7 @@ from dicesim.games.empire_of_dice.economy import can_arrive
 from dicesim.games.empire_of_dice.moves import can_level
 from dicesim.games.empire_of_dice.state import GOLD, GOODS, NONE, Kind, Packed, State, holds, is_foe
 from dicesim.kit import Array, kernel
-from dicesim.kit.bits import has, size
+from dicesim.kit.bits import either, has, size
 from dicesim.kit.custom import subroutine
 
 _OUT_OF_REACH = 10_000
@@ -93,12 +93,17 @@ def _unit(state: State, rules: Packed, view: Outlook, number: int, tile: int) ->
 @subroutine
 def line_of_fire(state: State, rules: Packed, view: Outlook, kind: Kind, tile: int) -> float:
     """The hits that a ranged unit could hope to deal from a tile in a round."""
-    best = 0.0
-    for other in state.manned:
-        unit, steps = state.tiles[other].fighter, rules.apart[tile][other]
-        if ed.is_foes_unit(state, view.seat, unit):
-            in_range = 1.0 + view.aim.siege if other == state.players[unit.owner].capital else 0.7
-            best = max(best, in_range if steps <= kind.range else 0.3 / (steps - kind.range))
+    best, beyond = 0.0, _OUT_OF_REACH  # the fewest steps by which a foe is out of range
+    for number in range(view.other_count):
+        other = view.board.others[number]
+        owner, gap = state.tiles[other].fighter.owner, rules.apart[tile][other] - kind.range
+        gap = either(is_foe(state, view.seat, owner), gap, _OUT_OF_REACH)
+        if gap <= 0:
+            best = max(best, 1.0 + view.aim.siege if other == state.players[owner].capital else 0.7)
+        else:
+            beyond = min(beyond, gap)
+    if beyond < _OUT_OF_REACH:
+        best = max(best, 0.3 / beyond)
     if kind.shells and best < _SHELLING and _has_flag_to_shell(state, rules, view.seat, kind, tile):
         best = _SHELLING
     return best * kind.divisions * kind.attack / 6
@@ -106,11 +111,11 @@ def line_of_fire(state: State, rules: Packed, view: Outlook, kind: Kind, tile: i
 
 @kernel
 def _has_flag_to_shell(state: State, rules: Packed, seat: int, kind: Kind, tile: int) -> bool:
-    found = False
     for other in range(len(rules.places)):
         is_in_range = rules.apart[tile][other] <= kind.range
-        found |= is_in_range & is_foe(state, seat, state.tiles[other].flag)
-    return found
+        if is_in_range & is_foe(state, seat, state.tiles[other].flag):
+            return True
+    return False
 
 
 @kernel
@@ -121,13 +126,12 @@ def _road(state: State, rules: Packed, view: Outlook, tile: int) -> float:
     )
     opened = free = 0
     for row in range(rules.rows):
-        opened += size(view.supplied.rows[row] & ~state.supplied.rows[row])
+        opened += size(view.board.supplied.rows[row] & ~state.supplied.rows[row])
         free += size(state.supplied.rows[row] & ~me.flagged.rows[row])
     worth = ol.earnings(view, regained) + view.aim.flag * (opened - regained) / (1 + free)
-    for other in state.manned:
-        unit = state.tiles[other].fighter
-        is_relieved = holds(view.supplied, rules, other) and not holds(state.supplied, rules, other)
-        if is_relieved and unit.strength and unit.owner == view.seat:
+    for number in range(view.own_count):
+        other = view.board.own[number]
+        if holds(view.board.supplied, rules, other) & (not holds(state.supplied, rules, other)):
             worth += min(view.horizon, 3) * (view.aim.troop + view.aim.punch)
     if view.prey != NONE:
         target = state.players[view.prey].capital
@@ -150,8 +154,10 @@ def _bill(me: ed.Player, rules: Packed, price: Array[int], fuel: int, spent: int
     """All that a price takes, if what is missing comes from the bank after some fuel is spent."""
     missing = swaps = 0
     for good in range(GOODS):
-        over = me.goods[good] - price[good] - (spent if good == fuel else 0)
-        missing, swaps = missing + max(-over, 0), swaps + max(over, 0) // rules.bank_rate
+        missing += max(price[good] + either(good == fuel, spent, 0) - me.goods[good], 0)
+    for good in range(GOODS if missing else 0):
+        over = me.goods[good] - price[good] - either(good == fuel, spent, 0)
+        swaps += max(over, 0) // rules.bank_rate
     return sum(price) + missing * (rules.bank_rate - 1) if missing <= swaps else _OUT_OF_REACH
 
 
@@ -187,18 +193,19 @@ def find_wish(state: State, rules: Packed, tastes: Tastes, view: Outlook, phase:
             view.lacks = GOLD
         for number in range(len(rules.kinds)):
             price = rules.kinds[number].price
-            bill = _bill(me, rules, price, GOLD, 0)
-            if _may_buy(me, rules, view, number) and sum(price) < bill < _OUT_OF_REACH:
+            bill = _bill(me, rules, price, GOLD, 0) if _may_buy(me, rules, view, number) else 0
+            if sum(price) < bill < _OUT_OF_REACH:
                 gain = _best_placed(state, rules, view, number) - ol.cost(state, rules, view, bill)
                 if gain > max(best, 0.0):
                     best, bought = gain, number
     most = -1
-    view.spare = NONE
     if best <= 0:
         return 0.0
+    if phase == ed.MARCHING:
+        _add_up_fares(state, rules, view)
     for good in range(GOODS):
         over = me.goods[good] - (0 if bought == NONE else rules.kinds[bought].price[good])
-        over -= _fares(state, rules, view, good) if phase == ed.MARCHING else 0
+        over -= view.fares[good]
         if bought != NONE and over < 0:
             view.lacks = good
         elif over >= rules.bank_rate and (bought != NONE or good != view.lacks):
@@ -220,31 +227,51 @@ def _best_placed(state: State, rules: Packed, view: Outlook, kind: int) -> float
 
 
 @kernel
+def _is_yet_to_march(state: State, rules: Packed, seat: int, tile: int) -> bool:
+    unit = state.tiles[tile].fighter
+    is_melee = rules.kinds[unit.kind].role == ed.MELEE
+    return ed.is_ready(unit, seat) & is_melee & holds(state.supplied, rules, tile)
+
+
+@kernel
+def _shortfall(state: State, rules: Packed, seat: int, tile: int) -> int:
+    """Of fuel for two steps, if the own fighter on this tile is to march."""
+    me, kind = state.players[seat], rules.kinds[state.tiles[tile].fighter.kind]
+    is_to_march = _is_yet_to_march(state, rules, seat, tile) & (tile != me.capital)
+    return either(is_to_march, max(2 * kind.step_cost - me.goods[kind.fuel], 0), 0)
+
+
+@kernel
+def lacks_fuel(state: State, rules: Packed, view: Outlook) -> bool:
+    short = 0
+    for number in range(view.own_count):
+        short += _shortfall(state, rules, view.seat, view.board.own[number])
+    return short > 0
+
+
+@kernel
 def _fuel_wish(state: State, rules: Packed, view: Outlook) -> float:
     me, best = state.players[view.seat], 0.0
-    for tile in state.manned:
-        unit = state.tiles[tile].fighter
-        if ed.is_ready(unit, view.seat) and tile != me.capital:
-            kind = rules.kinds[unit.kind]
-            short = 2 * kind.step_cost - me.goods[kind.fuel]
-            if kind.role == ed.MELEE and short > 0 and holds(state.supplied, rules, tile):
-                gain = view.aim.flag + ol.earnings(view, 1) + 2 * view.aim.siege
-                gain -= ol.cost(state, rules, view, short * rules.bank_rate + me.goods[kind.fuel])
-                if gain > best:
-                    best, view.lacks = gain, kind.fuel
+    for number in range(view.own_count):
+        tile = view.board.own[number]
+        kind = rules.kinds[state.tiles[tile].fighter.kind]
+        short = _shortfall(state, rules, view.seat, tile)
+        if short:
+            gain = view.aim.flag + ol.earnings(view, 1) + 2 * view.aim.siege
+            gain -= ol.cost(state, rules, view, short * rules.bank_rate + me.goods[kind.fuel])
+            if gain > best:
+                best, view.lacks = gain, kind.fuel
     return best
 
 
 @subroutine
-def _fares(state: State, rules: Packed, view: Outlook, fuel: int) -> int:
-    """What the melee units that have yet to move will need of a resource."""
-    total = 0
-    for tile in state.manned:
-        unit = state.tiles[tile].fighter
-        kind = rules.kinds[unit.kind]
-        if ed.is_ready(unit, view.seat) and kind.role == ed.MELEE and kind.fuel == fuel:
-            total += 2 * kind.step_cost * holds(state.supplied, rules, tile)
-    return total
+def _add_up_fares(state: State, rules: Packed, view: Outlook) -> None:
+    for number in range(view.own_count):
+        tile = view.board.own[number]
+        kind = rules.kinds[state.tiles[tile].fighter.kind]
+        view.fares[kind.fuel] += (
+            2 * kind.step_cost * _is_yet_to_march(state, rules, view.seat, tile)
+        )
 
 
 @subroutine
@@ -267,8 +294,9 @@ def _gold_for_works(state: State, rules: Packed, view: Outlook) -> int:
 def gold_to_take(state: State, rules: Packed, tastes: Tastes, view: Outlook) -> int:
     """Of the Capital's yield: first what this turn's steps and works need, then a store of each."""
     me = state.players[view.seat]
-    food = me.goods[ed.FOOD] - _fares(state, rules, view, ed.FOOD)
-    gold = me.goods[GOLD] - _fares(state, rules, view, GOLD) - _gold_for_works(state, rules, view)
+    _add_up_fares(state, rules, view)
+    food = me.goods[ed.FOOD] - view.fares[ed.FOOD]
+    gold = me.goods[GOLD] - view.fares[GOLD] - _gold_for_works(state, rules, view)
     taken = 0
     for _ in range(rules.capital_yield):
         is_short_of_food = food < 0 or (

@@ -2,9 +2,18 @@
 
 from typing import NamedTuple
 
-from dicesim.games.empire_of_dice.rules import RESOURCES, EmpireRules
+from dicesim.games.empire_of_dice.rules import (
+    MAX_DIVISIONS,
+    MAX_KINDS,
+    MAX_REACH,
+    RESOURCES,
+    EmpireRules,
+    UnitRow,
+)
 from dicesim.games.empire_of_dice.state import CONQUEST, GOLD, GOODS, NONE, TERRITORY, TREASURY
 from dicesim.kit import Array, Record, array, new
+
+OUT_OF_RANGE = 2 * MAX_REACH + 1  # steps
 
 
 class Aim(Record):
@@ -50,6 +59,9 @@ class Tastes(Record):
     first_defence: float  # times the chance that the own Capital falls
     first_assault: float  # where a rival's may
     bid_doubt: float  # the most by which it stops short
+    # By kind: its hits by its divisions, and by its steps from a Capital how often they count there
+    hits: Array[Array[float]] = array(MAX_KINDS, MAX_DIVISIONS + 1)
+    reach: Array[Array[float]] = array(MAX_KINDS, OUT_OF_RANGE + 1)
 
 
 # Fitted to the placeholders, by self-play.
@@ -122,7 +134,20 @@ def tastes_of(name: str, rules: EmpireRules, **numbers: float) -> Tastes:
             setattr(tastes.aims[goal], key, numbers[f"{victory}_{key}"])
     for good, amount in enumerate(_opening(rules, STRATEGIES[name].opening)):
         tastes.opening[good] = amount
+    for kind, row in enumerate(rules.units.values()):
+        for divisions in range(MAX_DIVISIONS + 1):
+            tastes.hits[kind][divisions] = divisions * row.attack / 6
+        for steps in range(OUT_OF_RANGE + 1):
+            tastes.reach[kind][steps] = _reach(row, steps, numbers["looming"])
     return tastes
+
+
+def _reach(row: UnitRow, steps: int, looming: float) -> float:
+    if row.role == "ranged":
+        return 0.5 if steps <= row.range else 0.0  # It cannot take the tile.
+    if steps <= row.steps:
+        return 1 + 0.5 * (row.steps - steps) if row.moves_on else 1.0
+    return looming if steps <= 2 * row.steps else 0.0
 
 
 def _opening(rules: EmpireRules, wishes: str) -> list[int]:

@@ -29,19 +29,20 @@ from dicesim.games.dice_forge.state import (
     holder_of,
     is_tied,
 )
-from dicesim.kit import Array, Stream, clear, copy, kernel, roll_face
+from dicesim.kit import Array, Stream, kernel, roll_face
 from dicesim.kit.bits import has, only
 from dicesim.kit.custom import push, subroutine
 
 _SHARDS, _GOLD = 1 << SUN | 1 << MOON, 1 << GOLD
 
 
-@subroutine
+@kernel
 def roll_dice(state: State, seat: int, which: int, chance: Stream) -> None:
     for die in range(2):
         if which in (die, BOTH_DICE):
             state.showing[2 * seat + die] = roll_face(chance, state.players[seat].sides[die])
-    copy(state.as_rolled, state.showing)
+    for place in range(2 * state.seats):  # `copy` would wait for the two stores above.
+        state.as_rolled[place] = state.showing[place]
     tell.roll(state, seat, which)
 
 
@@ -49,10 +50,16 @@ def roll_dice(state: State, seat: int, which: int, chance: Stream) -> None:
 def roll_around(state: State, first: int, task: int, chance: Stream) -> None:
     """All roll, from `first` seats after the active one, and then each does the task in turn."""
     for later in range(first, state.seats):
-        roll_dice(state, (state.active + later) % state.seats, BOTH_DICE, chance)
+        roll_dice(state, _seat_after(state, later), BOTH_DICE, chance)
     for later in range(state.seats - 1, first - 1, -1):
         if task != tasks.PICK_PAIR:  # which the Satyrs' buyer does for them
-            push(state, task, (state.active + later) % state.seats, BOTH_DICE, NO_FEAT)
+            push(state, task, _seat_after(state, later), BOTH_DICE, NO_FEAT)
+
+
+@kernel
+def _seat_after(state: State, later: int) -> int:
+    seat = state.active + later
+    return seat if seat < state.seats else seat - state.seats
 
 
 @kernel
@@ -73,7 +80,7 @@ def resolve_borrowed(state: State, rules: Packed, seat: int, first: int, second:
     settle_mirrors(state, rules)
 
 
-@subroutine
+@kernel
 def settle_mirrors(state: State, rules: Packed) -> None:
     roll = state.roll
     roll.copied = 0
@@ -97,14 +104,12 @@ def read_faces(state: State, rules: Packed) -> None:
     roll = state.roll
     first, second = rules.faces[face_of(roll.sides[0])], rules.faces[face_of(roll.sides[1])]
     roll.times = 3 if TRIPLE in (first.effect, second.effect) else 1
-    clear(roll.yields)
     push(state, tasks.WEIGH_SHIELDS, roll.seat, 0, 0)
     for die in (1, 0):
         face = second if die else first
-        if face.effect == GAIN:
-            for resource in range(4):
-                roll.yields[die][resource] = face.gives[resource] * roll.times
-        elif face.effect in (CHOICE, BOAR):
+        for resource in range(4):
+            roll.yields[die][resource] = face.gives[resource] * roll.times * (face.effect == GAIN)
+        if face.effect in (CHOICE, BOAR):
             for _ in range(roll.times if rules.triple_split else 1):
                 push(state, tasks.PICK, roll.seat, die, 1 if rules.triple_split else roll.times)
 

@@ -25,7 +25,7 @@ def gain(state: State, seat: int, resource: int, amount: int, source: int) -> No
     if resource == POINTS:
         me.goods[POINTS] += amount
         me.counters[source] += amount
-    elif resource == GOLD and amount > 0 and me.hammer_room > 0:
+    elif resource == GOLD and (amount > 0) & (me.hammer_room > 0):
         push(state, tasks.SPLIT_GOLD, seat, amount, 0)
     else:
         _store(me, seat, resource, amount)

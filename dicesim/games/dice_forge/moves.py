@@ -154,8 +154,8 @@ def _replaceable(rules: Packed, me: Player) -> int:
         seen = 0
         for side in range(SIDES):
             face = face_of(me.sides[die][side])
-            if not has(seen, face) and rules.faces[face].effect != BOAR:
-                sides |= only(die * SIDES + side)
+            is_new = (not has(seen, face)) & (rules.faces[face].effect != BOAR)
+            sides |= is_new << die * SIDES + side
             seen |= only(face)
     return sides
 

@@ -14,30 +14,52 @@ def run_on(state: State, rules: Packed, chance: Stream) -> None:
     while state.depth:
         task = top(state)
         kind, seat, subject, detail = task.kind, task.seat, task.subject, task.detail
-        if kind >= tasks.ACT and (kind < tasks.COPY or moves.has_choice(state, rules, task)):
-            return
+        if kind >= tasks.ACT:
+            if kind < tasks.COPY or moves.has_choice(state, rules, task):
+                return
+            state.depth -= 1
+        elif tasks.RESOLVE <= kind <= tasks.TAKE_YIELDS:
+            _resolve_on(state, rules)
+        else:
+            state.depth -= 1
+            if kind == tasks.BLESS_ALL:
+                blessing.roll_around(state, 0, tasks.RESOLVE, chance)
+            elif kind == tasks.BLESS:
+                blessing.roll_dice(state, seat, subject, chance)
+                push(state, tasks.RESOLVE, seat, subject, detail)
+            elif kind == tasks.BLESS_OFTEN:
+                feats.bless_once_more(state, seat, subject, detail)
+            elif kind == tasks.CLAIM:
+                feats.claim(state, rules, seat, subject, chance)
+            elif state.turn < rules.turns:
+                _begin_turn(state, rules, chance)
+
+
+@kernel
+def _resolve_on(state: State, rules: Packed) -> None:
+    """The steps of a roll. Each leaves the next on top, unless a decision comes between."""
+    task = top(state)
+    if task.kind in (tasks.RESOLVE, tasks.SUFFER):
         state.depth -= 1
-        if kind in (tasks.RESOLVE, tasks.SUFFER):
-            blessing.resolve(state, rules, seat, subject, detail, kind == tasks.SUFFER)
-        elif kind == tasks.READ_FACES:
-            blessing.read_faces(state, rules)
-        elif kind == tasks.WEIGH_SHIELDS:
-            blessing.weigh_shields(state, rules)
-        elif kind == tasks.COLLECT:
-            blessing.collect(state, rules)
-        elif kind == tasks.TAKE_YIELDS:
-            blessing.take_yields(state)
-        elif kind == tasks.BLESS_ALL:
-            blessing.roll_around(state, 0, tasks.RESOLVE, chance)
-        elif kind == tasks.BLESS:
-            blessing.roll_dice(state, seat, subject, chance)
-            push(state, tasks.RESOLVE, seat, subject, detail)
-        elif kind == tasks.BLESS_OFTEN:
-            feats.bless_once_more(state, seat, subject, detail)
-        elif kind == tasks.CLAIM:
-            feats.claim(state, rules, seat, subject, chance)
-        elif kind == tasks.NEXT_TURN and state.turn < rules.turns:
-            _begin_turn(state, rules, chance)
+        is_loss = task.kind == tasks.SUFFER
+        blessing.resolve(state, rules, task.seat, task.subject, task.detail, is_loss)
+    if _takes_off(state, tasks.READ_FACES):
+        blessing.read_faces(state, rules)
+    if _takes_off(state, tasks.WEIGH_SHIELDS):
+        blessing.weigh_shields(state, rules)
+    if _takes_off(state, tasks.COLLECT):
+        blessing.collect(state, rules)
+    if _takes_off(state, tasks.TAKE_YIELDS):
+        blessing.take_yields(state)
+
+
+@kernel
+def _takes_off(state: State, kind: int) -> bool:
+    """If the task on top is of this kind."""
+    if top(state).kind != kind:
+        return False
+    state.depth -= 1
+    return True
 
 
 @kernel

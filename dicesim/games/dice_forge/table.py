@@ -4,7 +4,7 @@ from dicesim import kit
 from dicesim.games.dice_forge import goods, play, tasks, tell
 from dicesim.games.dice_forge.rules import FEWEST_SEATS
 from dicesim.games.dice_forge.state import GOLD, Packed, State
-from dicesim.kit.bits import any_of, has, only
+from dicesim.kit.bits import any_of, lowest, only, without_lowest
 from dicesim.kit.custom import push
 
 
@@ -40,10 +40,11 @@ def lay_out(state: State, rules: Packed, seats: int, chance: kit.Stream) -> None
 
 def _drop_one(state: State, rules: Packed, faces: int, chance: kit.Stream) -> None:
     """Each copy of these faces is as likely as any other."""
-    copies = sum(state.faces_left[face] for face in range(rules.face_count) if has(faces, face))
-    left = kit.roll(chance, copies) if copies else 0
-    for face in range(rules.face_count):
-        if left > 0 and has(faces, face):
-            left -= state.faces_left[face]
-            if left <= 0:
-                goods.take_face(state, face)
+    copies, rest = 0, faces
+    while rest:
+        copies, rest = copies + state.faces_left[lowest(rest)], without_lowest(rest)
+    if copies:
+        left = kit.roll(chance, copies)
+        while left > state.faces_left[lowest(faces)]:
+            left, faces = left - state.faces_left[lowest(faces)], without_lowest(faces)
+        goods.take_face(state, lowest(faces))

@@ -6,7 +6,6 @@ from dicesim.games.empire_of_dice.exchange import exchange
 from dicesim.games.empire_of_dice.state import NONE, Packed, State, Unit, holds, include, is_foe
 from dicesim.games.empire_of_dice.supply import resupply
 from dicesim.kit import Stream, clear, copy, kernel, put
-from dicesim.kit.bits import lowest, without_lowest
 from dicesim.kit.custom import subroutine
 
 
@@ -38,13 +37,10 @@ def survey(state: State, rules: Packed) -> None:
     here, steps, done = march.tile, 0, 0
     while steps < march.steps_left:
         if steps == 0 or holds(state.easy, rules, here):
-            beside, sides = rules.places[here].beside, 0
-            for side in range(len(beside)):
-                sides |= _is_newly_reached(state, rules, steps, beside[side]) << side
-            while sides:
-                tile, sides = beside[lowest(sides)], without_lowest(sides)
-                march.steps_to[tile], march.came_from[tile] = steps + 1, here
-                put(march.within_reach, tile)
+            for tile in rules.places[here].beside:
+                if _is_newly_reached(state, rules, steps, tile):
+                    march.steps_to[tile], march.came_from[tile] = steps + 1, here
+                    put(march.within_reach, tile)
         if done == len(march.within_reach):
             return
         here, done = march.within_reach[done], done + 1

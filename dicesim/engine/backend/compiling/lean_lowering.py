@@ -63,12 +63,14 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def init(self) -> None:
         self._values: dict[str, Any] = {}  # of the variables that are set in one place
         self._typing = Remembering(self.context.typing_context)
+        self._has_a_try = bool(self.func_ir.func_id.code.co_exceptiontable)
         self._labels = iter(sorted(self.blocks))
         self._loops: dict[int, Any] = {}  # their hints, by their first block
 
     def pre_block(self, block: Any) -> None:
-        """numba would look for a `try`, which no kernel has."""
         self._label = next(self._labels)
+        if self._has_a_try:
+            super().pre_block(block)
 
     def lower_inst(self, statement: Any) -> None:
         if isinstance(statement, ir.Assign):
@@ -110,7 +112,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def _lower_call_normal(self, callee: Any, call: Any, signature: Any) -> Any:
         """A part is called with a single test for an error, or with none if it can raise none."""
         part = _parts.get(callee.get_impl_key(signature))
-        if part is None or isinstance(signature.return_type, types.Optional):
+        if part is None or self._has_a_try or isinstance(signature.return_type, types.Optional):
             return super()._lower_call_normal(callee, call, signature)
         context, builder, convention = self.context, self.builder, self.call_conv
         values = self.fold_call_args(callee, signature, call.args, call.vararg, call.kws)

@@ -183,7 +183,7 @@ def _change_a_die(
         sign = tampering.stake_in(state, rules, tastes, task.seat, state.active)
         gain, answer = tampering.best_change(state, rules, op, task.detail, sign, prospects)
         roll = dice.number_of(rules, state.dice[dt.OFFENCE])
-        gain -= sign * keeping.by_keep(prospects)[FIRST_ROLL + roll]
+        gain -= sign * keeping.of_rolls(prospects)[FIRST_ROLL + roll]
     else:
         side_rolls.weigh(state, rules, tastes, which, prospects)
         gain, answer = side_rolls.best_change(state.dice[which], op, prospects)

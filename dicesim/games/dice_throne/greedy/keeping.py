@@ -2,7 +2,13 @@
 
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.greedy import defences, stance, worth
-from dicesim.games.dice_throne.greedy.prospects import OUT_OF_REACH, OWN_AIDS, SET_TWO, Prospects
+from dicesim.games.dice_throne.greedy.prospects import (
+    OUT_OF_REACH,
+    OWN_AIDS,
+    SET_TWO,
+    Prospects,
+    Tables,
+)
 from dicesim.games.dice_throne.greedy.tastes import COPY, REROLL, SET, SIX, STEP, Tastes
 from dicesim.games.dice_throne.rolls import (
     DICE,
@@ -20,12 +26,6 @@ from dicesim.games.dice_throne.tokens import COUNT as TOKENS
 from dicesim.kit import Array, copy, kernel
 from dicesim.kit.bits import has, lowest, without_lowest
 from dicesim.kit.custom import subroutine
-
-
-@kernel
-def by_keep(prospects: Prospects) -> Array[float]:
-    """Of a whole roll its worth, and of fewer dice what is expected of one more attempt."""
-    return prospects.tables[prospects.place].values[prospects.level]
 
 
 @kernel
@@ -107,13 +107,33 @@ def look_ahead_with_aids(
     while tables.levels <= into.level:
         values = tables.values[tables.levels]
         if tables.levels:
+            _finish(rules, tables)
             _keep_the_best(rules, tables.values[tables.levels - 1], values)
         else:
             _price_rolls(hero, variants, into, values)
             if min(into.aids) < OUT_OF_REACH:
                 _add_the_aids(rules, into.aids, into.unaided, values)
-        _average(rules, values)
-        tables.levels += 1
+        tables.levels, tables.is_averaged = tables.levels + 1, False
+
+
+@kernel
+def of_rolls(prospects: Prospects) -> Array[float]:
+    """As `by_keep`, but only whole rolls may be read."""
+    return prospects.tables[prospects.place].values[prospects.level]
+
+
+@kernel
+def by_keep(rules: Packed, prospects: Prospects) -> Array[float]:
+    """Of a whole roll its worth, and of fewer dice what is expected of one more attempt."""
+    _finish(rules, prospects.tables[prospects.place])
+    return of_rolls(prospects)
+
+
+@subroutine
+def _finish(rules: Packed, tables: Tables) -> None:
+    if not tables.is_averaged:
+        _average(rules, tables.values[tables.levels - 1])
+        tables.is_averaged = True
 
 
 @kernel
@@ -149,12 +169,6 @@ def _price_rolls(hero: Hero, variants: int, prospects: Prospects, values: Array[
         values[FIRST_ROLL + roll] = prospects.by_pattern[hero.pattern_of[roll]]
 
 
-@kernel
-def _larger(first: float, second: float) -> float:
-    """As one instruction, which `max` is not."""
-    return first if first > second else second
-
-
 @subroutine
 def _add_the_aids(
     rules: Packed, prices: Array[float], unaided: Array[float], values: Array[float]
@@ -169,26 +183,26 @@ def _add_the_aids(
         more = rules.grown[keep]
         one, two, three = unaided[more[0]], unaided[more[1]], unaided[more[2]]
         four, five, six = unaided[more[3]], unaided[more[4]], unaided[more[5]]
-        peak = _larger(_larger(_larger(one, two), _larger(three, four)), _larger(five, six))
+        peak = max(max(one, two), max(three, four), max(five, six))
         mean = (one + two + three + four + five + six) * (1 / FACES)
-        best = _larger(_larger(peak - to_set, six - to_six), mean - to_reroll)
+        best = max(peak - to_set, six - to_six, mean - to_reroll)
         if to_copy < OUT_OF_REACH:
             for die in range(DICE - 1):
-                best = _larger(unaided[more[FOURS[keep - FIRST_OF_FOUR, die]]] - to_copy, best)
+                best = max(unaided[more[FOURS[keep - FIRST_OF_FOUR, die]]] - to_copy, best)
         if prices[SET_TWO] < OUT_OF_REACH:
             for die in range(DICE - 1):
-                best = _larger(unaided[rules.shrunk[keep][die]] - prices[SET_TWO], best)
-        _raise(values, more[0], _larger(two - to_step, best))
-        _raise(values, more[1], _larger(_larger(one, three) - to_step, best))
-        _raise(values, more[2], _larger(_larger(two, four) - to_step, best))
-        _raise(values, more[3], _larger(_larger(three, five) - to_step, best))
-        _raise(values, more[4], _larger(_larger(four, six) - to_step, best))
-        _raise(values, more[5], _larger(five - to_step, best))
+                best = max(unaided[rules.shrunk[keep][die]] - prices[SET_TWO], best)
+        _raise(values, more[0], max(two - to_step, best))
+        _raise(values, more[1], max(max(one, three) - to_step, best))
+        _raise(values, more[2], max(max(two, four) - to_step, best))
+        _raise(values, more[3], max(max(three, five) - to_step, best))
+        _raise(values, more[4], max(max(four, six) - to_step, best))
+        _raise(values, more[5], max(five - to_step, best))
 
 
 @kernel
 def _raise(values: Array[float], at: int, least: float) -> None:
-    values[at] = _larger(values[at], least)
+    values[at] = max(values[at], least)
 
 
 @kernel
@@ -197,7 +211,7 @@ def _find_the_peaks(rules: Packed, values: Array[float]) -> None:
     for keep in range(FIRST_ROLL - 1, FIRST_OF_THREE - 1, -1):
         best, more = 0.0, rules.grown[keep]
         for face in range(FACES):
-            best = _larger(values[more[face]], best)
+            best = max(values[more[face]], best)
         values[keep] = best
 
 
@@ -224,9 +238,9 @@ def _average(rules: Packed, values: Array[float]) -> None:
 @kernel
 def best_reroll(rules: Packed, roll: int, prospects: Prospects) -> tuple[float, int]:
     """What it is expected to bring, and the set of dice."""
-    best, chosen, rest = -1.0, 0, rules.rerolls[roll]
+    best, chosen, rest, values = -1.0, 0, rules.rerolls[roll], by_keep(rules, prospects)
     while rest:
-        expected = by_keep(prospects)[rules.kept[roll][lowest(rest)]]
+        expected = values[rules.kept[roll][lowest(rest)]]
         if expected > best:
             best, chosen = expected, lowest(rest)
         rest = without_lowest(rest)

@@ -38,6 +38,7 @@ class Tables(Record):
     prices: Array[float] = array(dt.MAX_VARIANTS)
     aids: Array[float] = array(OWN_AIDS)
     levels: int  # how many are filled in
+    is_averaged: bool  # If not, the last of those has only its whole rolls.
     values: Array[Array[float]] = array(MAX_ATTEMPTS, KEEP_COUNT)  # by the attempts that follow
 
 

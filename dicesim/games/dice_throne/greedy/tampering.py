@@ -3,7 +3,7 @@
 from dicesim.games.dice_throne import dice, move_codes, moves, tokens
 from dicesim.games.dice_throne import state as dt
 from dicesim.games.dice_throne.greedy import playing
-from dicesim.games.dice_throne.greedy.keeping import best_reroll, by_keep, forget_the_aids
+from dicesim.games.dice_throne.greedy.keeping import best_reroll, by_keep, forget_the_aids, of_rolls
 from dicesim.games.dice_throne.greedy.prospects import SET_TWO, Prospects
 from dicesim.games.dice_throne.greedy.tastes import ATTEMPT, REROLL, SET, Tastes
 from dicesim.games.dice_throne.rolls import DICE, FACES, FIRST_ROLL
@@ -50,7 +50,7 @@ def best_card(
     hero = rules.heroes[state.players[own.seat].hero]
     sign = stake_in(state, rules, tastes, own.seat, state.active)
     sign *= _DESPITE_BLIND if has(state.players[state.active].held, tokens.BLIND) else 1.0
-    now = sign * by_keep(prospects)[FIRST_ROLL + dice.number_of(rules, state.dice[dt.OFFENCE])]
+    now = sign * of_rolls(prospects)[FIRST_ROLL + dice.number_of(rules, state.dice[dt.OFFENCE])]
     best, move = 0.0, move_codes.PASS
     while choices:
         card, op = lowest(choices), playing.dice_op_of(hero, lowest(choices))
@@ -68,7 +68,7 @@ def best_change(
     state: State, rules: Packed, op: Op, times: int, sign: float, prospects: Prospects
 ) -> tuple[float, int]:
     """What the roller then has, times `sign`, and the first answer towards it."""
-    rolled, values = state.dice[dt.OFFENCE], by_keep(prospects)
+    rolled, values = state.dice[dt.OFFENCE], of_rolls(prospects)
     roll = dice.number_of(rules, rolled)
     if op.code == dt.ATTEMPT:
         return sign * max(best_reroll(rules, roll, prospects)[0], values[FIRST_ROLL + roll]), 0
@@ -97,12 +97,12 @@ def best_change(
 
 @kernel
 def _of_a_reroll(rules: Packed, keep: int, times: int, sign: float, prospects: Prospects) -> float:
-    total = 0.0
+    total, values = 0.0, by_keep(rules, prospects) if times > 1 else of_rolls(prospects)
     for face in range(FACES):
         roll = rules.grown[keep][face]
-        merit = sign * by_keep(prospects)[roll]
+        merit = sign * values[roll]
         if times > 1:
             for die in range(DICE):
-                merit = max(merit, sign * by_keep(prospects)[rules.shrunk[roll][die]])
+                merit = max(merit, sign * values[rules.shrunk[roll][die]])
         total += merit
     return total / FACES

@@ -73,7 +73,7 @@ def _seat_two_copies(state: State, rules: Packed, entrant: int) -> None:
 def _worth_of_a_round(state: State, rules: Packed, tastes: Tastes, prospects: Prospects) -> float:
     """To the first seat: its own roll, and its defence."""
     keeping.look_ahead(state, rules, tastes, rules.attempts - 1, prospects)
-    offence = keeping.by_keep(prospects)[0]
+    offence = keeping.by_keep(rules, prospects)[0]
     stance.take(state, rules, tastes, 1, 0, prospects.rollers)
     defence = defences.expect_the_defence(state, rules, tastes, prospects.rollers)
     return tastes.offence_upgrade * offence + tastes.defence_upgrade * defence

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from dicesim.bots.learned.afterstates import BLANK, NO_FACE
 from dicesim.bots.learned.inputs import FINENESS, FRACTION, LARGEST, NONE
+from dicesim.engine.kernel.marks import words_in
 from dicesim.engine.kernel.records import PILE_FIELDS, Layout
 
 Numbers = np.ndarray[Any, np.dtype[np.int64]]
@@ -33,6 +35,7 @@ class Field:
     guards: Numbers  # the offset of the length of the innermost pile, or NONE
     slots: Numbers  # the place in that pile
     is_a_row: bool = False  # whether it is itself the items of its last axis
+    blank: int = BLANK  # what it holds as a die that is about to be rolled
 
     @property
     def width(self) -> int:
@@ -84,7 +87,10 @@ def _within(whole: Field) -> Iterator[Field]:
     elif kind.fields:
         for name, (own, offset, *_) in kind.fields.items():
             path, offsets = f"{whole.path}.{name}".lstrip("."), np.asarray(whole.offsets + offset)
-            yield from _within(Field(path, own, whole.axes, offsets, whole.guards, whole.slots))
+            field = Field(path, own, whole.axes, offsets, whole.guards, whole.slots)
+            if words_in(kind):  # a record around one number
+                field = dataclasses.replace(field, is_a_row=whole.is_a_row, blank=NO_FACE)
+            yield from _within(field)
     elif kind.kind in "ifb":
         yield whole
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from dicesim.engine.backend.decorators import kernel, subroutine
+from dicesim.engine.backend.int64 import add, either
 from dicesim.engine.backend.raw_reads import BLOCK, differing_words, fraction_at, whole_at
-from dicesim.engine.kernel.bitsets import lowest, only, without_lowest
+from dicesim.engine.kernel.bitsets import has, lowest, only, without_lowest
 from dicesim.engine.kernel.records import Array, Record, array
 
 NUMBER, BITS, SEAT, BAG = range(4)
@@ -22,6 +23,10 @@ MAX_INPUTS = 4_096
 MAX_WATCHERS = 4 * MAX_INPUTS
 MAX_ITEMS = 256  # different ones in a bag
 MAX_LIT = 4_096
+_SPARE = 2 * COPIES  # rows that one input may write before those past MAX_LIT are dropped
+
+_FRACTION_BITS = 16  # A product with one of these divides a number under 64 with no division.
+_RECIPROCALS = np.array([(1 << _FRACTION_BITS) // max(n, 1) + 1 for n in range(COPIES)])
 
 
 class Input(Record):
@@ -58,16 +63,21 @@ class Lit(Record):
     round: int
     gained: Array[int] = array(MAX_ITEMS)
     had: Array[int] = array(MAX_ITEMS)
-    rows: Array[int] = array(MAX_LIT)
-    amounts: Array[float] = array(MAX_LIT)
+    rows: Array[int] = array(MAX_LIT + _SPARE)
+    amounts: Array[float] = array(MAX_LIT + _SPARE)
     done_in: Array[int] = array(MAX_INPUTS)  # the last round in which each input was read
 
 
 @kernel
 def light(lit: Lit, row: int, amount: float) -> None:
-    if lit.count < MAX_LIT:
-        lit.rows[lit.count], lit.amounts[lit.count] = row, amount
-        lit.count += 1
+    lit.count = min(_light_if(lit, lit.count, True, row, amount), MAX_LIT)
+
+
+@kernel
+def _light_if(lit: Lit, count: int, is_lit: bool, row: int, amount: float) -> int:
+    """With no branch, which the processor could not guess. It gives the new count."""
+    lit.rows[count], lit.amounts[count] = row, amount
+    return count + is_lit
 
 
 @subroutine
@@ -116,14 +126,13 @@ def _light_change(lit: Lit, given: Input, seats: int, before: Any, after: Any, m
 @kernel
 def seats_after(seat: int, mover: int, seats: int) -> int:
     """A seat as the mover sees it, who is 0."""
-    return seat - mover if seat >= mover else seat - mover + seats
+    return seat - mover + either(seat >= mover, 0, seats)
 
 
 @kernel
 def _first_row(given: Input, seats: int, mover: int) -> int:
-    if given.owner == NONE:
-        return given.first_row
-    return given.first_row + seats_after(given.owner, mover, seats) * given.row_count
+    away = either(given.owner == NONE, 0, seats_after(given.owner, mover, seats))
+    return given.first_row + away * given.row_count
 
 
 @kernel
@@ -161,24 +170,53 @@ def _light_number(lit: Lit, given: Input, row: int, value: int, sign: float) -> 
     """The two rows that it lies between, each by its nearness."""
     last = given.row_count - 2
     above = min(max(value - given.least, 0), last * given.step)
-    if given.slope:
-        light(lit, row + last + 1, sign * given.slope * (given.least + above - given.usual))
+    size = sign * given.slope * (given.least + above - given.usual)
+    count = _light_if(lit, lit.count, given.slope != 0, row + last + 1, size)
     if given.step == 1:
-        light(lit, row + above, sign)
-        return
-    place = above / given.step
-    below = int(place)
-    if given.least + below * given.step != given.usual:
-        light(lit, row + below, sign * (below + 1 - place))
-    if place > below and given.least + (below + 1) * given.step != given.usual:
-        light(lit, row + below + 1, sign * (place - below))
+        count = _light_if(lit, count, True, row + above, sign)
+    else:
+        place = above / given.step
+        below = int(place)
+        lower = given.least + below * given.step
+        has_upper = (place > below) & (lower + given.step != given.usual)
+        count = _light_if(lit, count, lower != given.usual, row + below, sign * (below + 1 - place))
+        count = _light_if(lit, count, has_upper, row + below + 1, sign * (place - below))
+    lit.count = min(count, MAX_LIT)
 
 
 @kernel
 def _light_bag(lit: Lit, given: Input, row: int, before: Any, after: Any, has_before: bool) -> None:
     """The third 5 among some dice has a row of its own, wherever it lies."""
+    kinds, lengths = given.row_count // COPIES, (_length(given, before), _length(given, after))
+    had, most = lengths[0] if has_before else 0, max(lengths[0], lengths[1])
+    if most >= COPIES or most * kinds > 64:
+        _light_large_bag(lit, given, row, before, after, had)
+        return
+    old, new = _copies_in(given, before, had, most), _copies_in(given, after, lengths[1], most)
+    changed, count = old ^ new, lit.count
+    while changed:
+        bit, changed = lowest(changed), without_lowest(changed)
+        item = bit * _RECIPROCALS[most] >> _FRACTION_BITS
+        amount = given.slope * (2 * has(new, bit) - 1)
+        count = _light_if(lit, count, True, row + item * (COPIES - most) + bit, amount)
+    lit.count = min(count, MAX_LIT)
+
+
+@kernel
+def _copies_in(given: Input, position: Any, length: int, most: int) -> int:
+    """A set with `most` places for each kind of item, of which each copy fills the next."""
+    copies = 0
+    for slot in range(length):
+        copies |= add(copies, only(most * _item(given, position, slot, given.row_count // COPIES)))
+    return copies
+
+
+@subroutine
+def _light_large_bag(
+    lit: Lit, given: Input, row: int, before: Any, after: Any, length_before: int
+) -> None:
     kinds, met = given.row_count // COPIES, 0
-    for slot in range(_length(given, before) if has_before else 0):
+    for slot in range(length_before):
         item = _item(given, before, slot, kinds)
         lit.had[item] += 1
         met |= only(item & 63)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicesim.bots.learned.afterstates import BLANK
 from dicesim.bots.learned.fields import Field, Numbers
 from dicesim.engine.kernel.records import bytes_of
 
@@ -126,7 +125,7 @@ def is_rerolled(field: Field, seen: Seen) -> bool:
     if not field.is_a_row:
         return False
     before, blanked, following = (
-        (v == BLANK).sum(-1) for v in (seen.before, seen.afterstate, seen.following)
+        (v == field.blank).sum(-1) for v in (seen.before, seen.afterstate, seen.following)
     )
-    is_partly = (blanked > np.maximum(before, following)) & seen.afterstate.any(-1)
+    is_partly = (blanked > np.maximum(before, following)) & (seen.afterstate != field.blank).any(-1)
     return bool(is_partly.sum() >= _FEWEST_CHANGES)

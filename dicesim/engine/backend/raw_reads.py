@@ -45,12 +45,14 @@ def fraction_at(record: Any, offset: int) -> float:
     return float(np.frombuffer(_bytes_at(record, offset, 8))[0])
 
 
-def _emit_differing_words(_: Any, builder: Any, args: Any) -> Any:
-    words = (_read(builder, record, args[2], ir.VectorType(_WORD, 64)) for record in args[:2])
-    return builder.bitcast(builder.icmp_signed("!=", *words), _WORD)
+def _emit_differing_words(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+    count = min(signature.args[0].layout.itemsize // 32 * 4 + 4, BLOCK // 8)
+    words = (_read(builder, record, args[2], ir.VectorType(_WORD, count)) for record in args[:2])
+    differing = builder.bitcast(builder.icmp_signed("!=", *words), ir.IntType(count))
+    return builder.zext(differing, _WORD)
 
 
-@primitive(_emit_differing_words)
+@typed_primitive(lambda *_: types.int64, _emit_differing_words)
 def differing_words(first: Any, second: Any, offset: int) -> int:
     """The set of the words that differ, among the 64 from an offset."""
     one, other = (np.frombuffer(_bytes_at(r, offset, BLOCK), np.int64) for r in (first, second))

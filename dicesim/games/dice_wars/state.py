@@ -40,6 +40,9 @@ COUNTERS = (
     STARVED,
 ) = range(len(COUNTERS))
 
+_COUNTER_ROOM = 12  # so that a player takes 128 bytes, and is found with a shift
+_BYTE = array(of=np.int8)  # for one number. A bot that looks ahead copies the state often.
+
 
 class Deck(Record):
     power: int
@@ -70,11 +73,11 @@ class Packed(Record):
 
 
 class Unit(Record):
-    card: int
-    value: int
+    card: int = _BYTE
+    value: int = _BYTE
     is_hero: bool
-    power: int  # the value of its Power card, or 0
-    shield: int
+    power: int = _BYTE  # the value of its Power card, or 0
+    shield: int = _BYTE
     takes: int  # the owner's gear cards for which it has room; none in an empty place
 
 
@@ -89,7 +92,7 @@ class Player(Record):
     places: int  # the set of the places on this player's field
     partners: int  # a set of seats, with the player's own
     enemy_places: int
-    counters: Array[int] = array(len(COUNTERS))
+    counters: Array[int] = array(_COUNTER_ROOM, of=np.int32)
 
 
 class State(Record):

@@ -21,6 +21,8 @@ MAX_LINKS = 2 * MAX_BORDERS + MAX_COUNTRIES + 1
 # An entry of `Packed.nearest` is a distance times this, plus a country.
 COUNTRY_SPAN = MAX_COUNTRIES
 
+_SHORT, _LONG = array(of=np.int16), array(of=np.int32)  # so that a large world stays in the cache
+
 
 class ClashRules(Record):
     dice: int
@@ -49,18 +51,18 @@ class Odds(Record):
 
 
 class Empire(Record):
-    ruler: int
     might: Might
-    countries: int
-    slot: int  # in `State.standing`
-    links: int  # in its list of borders, without the blank one
-    last_link: int
-    land_mass: int  # any of its own. Each goes with its first country.
+    ruler: int = _SHORT
+    countries: int = _SHORT
+    slot: int = _SHORT  # in `State.standing`
+    land_mass: int = _SHORT  # any of its own. Each goes with its first country.
+    links: int = _LONG  # in its list of borders, without the blank one
+    last_link: int = _LONG
 
 
 class Country(Record):
-    ruler: int
-    entrant: int  # the row of its nation in the results, if it rules itself
+    ruler: int = _SHORT
+    entrant: int = _SHORT  # the row of its nation in the results, if it rules itself
 
 
 class Packed(Record):

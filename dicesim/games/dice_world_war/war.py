@@ -21,7 +21,7 @@ from dicesim.kit.bits import either, in_bulk, rekey
 
 _COUNTERS = len(COUNTERS)
 _FARTHER_THAN_ANY = 1 << 62
-_STRIDE = 4  # Lists are read so many at a time, since the processor cannot guess their lengths.
+_STRIDE = 2  # Lists are read so many at a time, since the processor cannot guess their lengths.
 
 
 @kernel
@@ -110,7 +110,7 @@ def _nation_by_distance(state: State, rules: Packed, attacker: int, rank: int) -
         while True:
             if search == 0:
                 _pass_over(state, rules, mass.past_own, best)
-                copy(mass.searched, mass.past_own)
+                mass.searched.place, mass.searched.entry = mass.past_own.place, mass.past_own.entry
             else:
                 _pass_over(state, rules, mass.searched, best)
             best = min(best, mass.searched.entry)

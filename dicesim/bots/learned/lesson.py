@@ -17,7 +17,12 @@ from dicesim.bots.learned.inputs import MAX_BYTES
 from dicesim.bots.players import Venue
 from dicesim.engine.backend.bot_calls import Calls, CompiledMind, Mind, as_python, rooms_for
 from dicesim.engine.backend.compiling.compiler import compile_procedure
-from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_in, sources_of
+from dicesim.engine.backend.compiling.fingerprint import (
+    edition_of,
+    fingerprint,
+    sources_in,
+    sources_of,
+)
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.game.contract import Play
 from dicesim.engine.game.moves import NO_FEATURE
@@ -71,7 +76,7 @@ class Lesson:
     @functools.cached_property
     def key(self) -> str:
         loop, rival = self_play.loop_for(self.game), self.rival
-        code = _code_of(self.game, loop, fingerprint(loop, shallow=True))
+        code = _code_of(self.game, loop, edition_of(loop))
         against = (rival.choose, rival.digest(), self.rivals_cost) if rival else ()
         return fingerprint(code, self.material, *against)
 

@@ -12,7 +12,7 @@ from dicesim.bots.learned.afterstates import HAS_KEPT_DICE, until_chance
 from dicesim.bots.learned.inputs import Lit, light, light_all, light_changes, seats_after
 from dicesim.bots.learned.network import Panel
 from dicesim.engine.backend import return_checks
-from dicesim.engine.backend.compiling.fingerprint import fingerprint
+from dicesim.engine.backend.compiling.fingerprint import edition_of
 from dicesim.engine.backend.decorators import inlined, kernel
 from dicesim.engine.backend.int64 import add
 from dicesim.engine.backend.lanes import ROW, Lanes, load, store
@@ -85,7 +85,7 @@ def room_for(game: Play) -> Layout:
 
 def parts_for(game: Play) -> Parts:
     assert game.decisions is not None
-    return _build(game, fingerprint(game.decisions.apply, shallow=True))  # A notebook may edit it.
+    return _build(game, edition_of(game.decisions.apply))  # A notebook may edit it.
 
 
 @functools.lru_cache(maxsize=64)

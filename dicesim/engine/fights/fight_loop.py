@@ -13,7 +13,7 @@ import numpy as np
 from dicesim.engine.backend import return_checks
 from dicesim.engine.backend.compiling.compiler import compile_procedure, jit_is_off
 from dicesim.engine.backend.compiling.copies import Copier
-from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_of
+from dicesim.engine.backend.compiling.fingerprint import edition_of, fingerprint, sources_of
 from dicesim.engine.backend.compiling.guards import MAX_LAPS
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.backend.decorators import inlined, kernel
@@ -180,7 +180,7 @@ class FightCell:
         return InputError(f"{cause}\nThis was in fight {fault.index} of {sides}.")
 
     def code(self) -> str:
-        return _code_of(self.fight, fingerprint(_build_loop(self.fight), shallow=True))
+        return _code_of(self.fight, edition_of(_build_loop(self.fight)))
 
     def identity(self) -> str:
         """A hash of all that goes into these fights."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dicesim.engine.backend.compiling.fingerprint import fingerprint
+from dicesim.engine.backend.compiling.fingerprint import edition_of
 from dicesim.engine.backend.compiling.guards import MAX_LAPS
 from dicesim.engine.fights import returns
 from dicesim.engine.fights.fight_loop import Fight, FightCell
@@ -52,7 +52,7 @@ def _counting(function: Any, shape: returns.Shape) -> Any:
 
 def _shape_of(function: Any, cell: FightCell) -> returns.Shape | None:
     """If the first fight breaks down, that is reported when it is rolled."""
-    name = fingerprint(function, shallow=True)
+    name = edition_of(function)
     if name not in _shapes:
         with contextlib.suppress(faults.Fault):
             returned = _first_fight(function, cell)

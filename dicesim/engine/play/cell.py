@@ -12,7 +12,7 @@ import numpy as np
 from dicesim.engine.backend.bot_calls import Calls, Choice, CompiledMind, Mind, as_python, rooms_for
 from dicesim.engine.backend.compiling.compiler import Known, compile_procedure, jit_is_off
 from dicesim.engine.backend.compiling.copies import Copier
-from dicesim.engine.backend.compiling.fingerprint import fingerprint, sources_of
+from dicesim.engine.backend.compiling.fingerprint import edition_of, fingerprint, sources_of
 from dicesim.engine.backend.compiling.reach import is_designers, reached_from
 from dicesim.engine.backend.native import type_of
 from dicesim.engine.game.contract import Play
@@ -163,7 +163,7 @@ class Cell:
         return InputError(f"{cause}\nThis was in game {fault.index}.{command}")
 
     def code(self) -> str:
-        return _code_of(self.game, self._kernels, fingerprint(self._kernels, shallow=True))
+        return _code_of(self.game, self._kernels, edition_of(*self._kernels))
 
     def identity(self) -> str:
         """A hash of all that goes into these games and the shape of their tally."""

@@ -1,6 +1,5 @@
 """A rule that is a table of named rows, such as cards, read from a spreadsheet."""
 
-import copy
 import dataclasses
 import functools
 import os
@@ -31,6 +30,12 @@ _SWITCH = {
 }
 
 Rows = dict[str, dict[str, Any]]
+
+
+class Cells(dict[str, Any]):
+    """One row as its file has it."""
+
+    checked: Any = None  # as a `Rules`, once it has passed as one
 
 
 @dataclasses.dataclass(frozen=True)
@@ -98,7 +103,8 @@ def bounds_of(field: FieldInfo) -> tuple[Any, Any]:
 
 
 def read_rows(table: Table, file: str, what: str) -> Rows:
-    return copy.deepcopy(_rows_in(table, file, what, read_bytes(file)))
+    """The rows are shared with other readers: to change one, put a copy in its place."""
+    return dict(_rows_in(table, file, what, read_bytes(file)))
 
 
 @functools.lru_cache(maxsize=32)
@@ -110,7 +116,7 @@ def _rows_in(table: Table, file: str, what: str, content: bytes) -> Rows:
     )
     rows: Rows = {}
     for name, row in zip(_names_of(found, table.key, problems), found, strict=True):
-        rows[name] = {}
+        rows[name] = Cells()
         for key, field in fields.items():
             with problems.at(row.place):
                 if (value := _cell(row, key, field)) is not None:
@@ -193,4 +199,6 @@ def _words_in(text: str, known: Mapping[str, Any]) -> list[str]:
 
 def row_named(name: str, rows: Mapping[str, Any], key: str) -> str:
     """As the table spells it."""
+    if name in rows:
+        return name
     return look_up(f"row of {key},", [name], {known: known for known in rows})[0]

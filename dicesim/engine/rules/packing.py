@@ -2,6 +2,7 @@
 
 import functools
 import typing
+import weakref
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from dicesim.engine.kernel.records import (
     Layout,
     Record,
     allocate,
+    bytes_of,
     dtype_of,
     new,
     pile_dtype,
@@ -24,6 +26,7 @@ from dicesim.errors import InputError
 R = TypeVar("R", bound=Record)
 
 _LENGTH, _ITEMS = PILE_FIELDS
+_packed_rows: dict[int, bytes] = {}  # by the id of a row, for as long as that lives
 
 
 @functools.lru_cache(maxsize=256)
@@ -101,13 +104,26 @@ def _store(owner: Any, key: Any, value: Any, name: str) -> None:
         if len(value) > len(place[_ITEMS]):
             raise InputError(f"{name} has more than the limit of {len(place[_ITEMS]):,} entries.")
         place[_LENGTH] = len(value)
-        for index, item in enumerate(value.values() if isinstance(value, dict) else value):
-            _store(place[_ITEMS], index, item, name)
         if isinstance(value, dict):
-            place[_ITEMS]["name"][: len(value)] = list(value)
+            _store_table(np.asarray(place[_ITEMS])[: len(value)], value)
+            return
+        for index, item in enumerate(value):
+            _store(place[_ITEMS], index, item, name)
     elif isinstance(place, np.void):
         place["choice"] = words_in(place.dtype).index(value)
     elif isinstance(place, np.integer) and not (value == int(value) and abs(value) < 2**62):
         raise InputError(f"{name} must be a whole number of at most 18 digits, not {value}.")
     else:
         owner[key] = value
+
+
+def _store_table(places: Any, rows: dict[str, Rules]) -> None:
+    """The variants of a study share most of their rows, so each row is packed once."""
+    for row in rows.values():
+        if id(row) not in _packed_rows:
+            fill(record := allocate(places.dtype), row)
+            _packed_rows[id(row)] = bytes_of(record).tobytes()
+            weakref.finalize(row, _packed_rows.pop, id(row), None)
+    content = b"".join([_packed_rows[id(row)] for row in rows.values()])
+    bytes_of(places)[:] = np.frombuffer(content, np.uint8)
+    places["name"] = list(rows)

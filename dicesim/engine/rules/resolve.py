@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pydantic
 
-from dicesim.engine.rules.data_tables import read_rows, row_named, table_of
+from dicesim.engine.rules.data_tables import Cells, read_rows, row_named, table_of
 from dicesim.engine.rules.model import IS_FILE, Rules, choices_of, is_model, limits_of
 from dicesim.errors import InputError, quoted, unknown
 from dicesim.files.guard import note_read
@@ -64,7 +64,7 @@ def resolve(model: type[M], layers: Sequence[Changes], see: str = "") -> M:
             source = f"{named[-1]}: " if named else ""
             raise InputError(f"{source}{name} has more than the limit of {table.most:,} rows.")
     try:
-        return model.model_validate_json(json.dumps(merged))
+        return _checked(model, merged, [name for name, table in tables.items() if table])
     except pydantic.ValidationError as invalid:
         lines: dict[tuple[str, ...], str] = {}  # A rule of several types fails as each of them.
         for problem in invalid.errors():
@@ -75,6 +75,36 @@ def resolve(model: type[M], layers: Sequence[Changes], see: str = "") -> M:
             if rule not in lines:
                 lines[rule] = source + _explain(model, problem)
         raise InputError("\n".join(lines.values())) from None
+
+
+def _checked(model: type[M], merged: dict[str, Any], tables: Sequence[str]) -> M:
+    """A row is checked once for all the variants that leave it alone."""
+    if not tables or _has_checks_of_its_own(model, tables):
+        return model.model_validate_json(json.dumps(merged))
+    known = {
+        name: {key: getattr(row, "checked", None) for key, row in merged[name].items()}
+        for name in tables
+    }
+    fresh = {
+        name: {key: merged[name][key] for key, row in known[name].items() if row is None}
+        for name in tables
+    }
+    rules = model.model_validate_json(json.dumps(merged | fresh))
+    for name in tables:
+        for key, row in getattr(rules, name).items():
+            known[name][key] = row
+            if isinstance(merged[name][key], Cells):
+                merged[name][key].checked = row
+    return rules.model_copy(update=known)
+
+
+def _has_checks_of_its_own(model: type[Rules], tables: Sequence[str]) -> bool:
+    """Those may look at a whole table."""
+    own = model.__pydantic_decorators__
+    is_annotated = any(len(model.model_fields[name].metadata) > 1 for name in tables)
+    return is_annotated or bool(
+        own.model_validators or own.field_validators or model.__pydantic_post_init__
+    )
 
 
 def table_files(model: type[Rules], layers: Sequence[Changes]) -> dict[str, str]:
@@ -129,6 +159,8 @@ def _in_table(
         if len(rows) == 1:
             raise InputError(f"{key} needs at least one row.")
         del rows[row]
+    elif row in rows:
+        rows[row] = dict(rows[row])
     return (key, row, *path[2:])
 
 

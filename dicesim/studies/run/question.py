@@ -7,6 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 
 import pandas as pd
 
+from dicesim.engine.backend.compiling.fingerprint import without_edits
 from dicesim.errors import InputError
 from dicesim.studies.plan.option_values import one_of, threads_from
 from dicesim.studies.plan.request import Setup
@@ -72,7 +73,7 @@ class Question(ABC, Generic[Options]):
     def ask(self) -> Result:
         self.claim_outputs()
         told = warn_of(self.answer.notes)
-        with open_ledger(self.options, debug=self._is_debugged) as ledger:
+        with open_ledger(self.options, debug=self._is_debugged) as ledger, without_edits():
             self.play(ledger)
         warn_of(note for note in self.answer.notes if note not in told)
         return self.result()

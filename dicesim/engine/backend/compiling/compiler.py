@@ -26,7 +26,7 @@ from dicesim.engine.backend.compiling import (
     source_checks,
 )
 from dicesim.engine.backend.compiling.copies import Copier
-from dicesim.engine.backend.compiling.fingerprint import fingerprint
+from dicesim.engine.backend.compiling.fingerprint import edition_of, fingerprint
 from dicesim.engine.backend.compiling.mistakes import Mistake
 from dicesim.engine.backend.compiling.source_kinds import Kind
 from dicesim.engine.backend.compiling.source_trees import has_source
@@ -88,7 +88,7 @@ def compile_kernel(
     `checked` is for the designer's functions that it reaches: they then refuse a division by 0,
     and an index outside a NumPy array.
     """
-    now = fingerprint(function, shallow=True), numba.config.BOUNDSCHECK
+    now = edition_of(function), numba.config.BOUNDSCHECK
     return _dispatcher(function, signature, title, checked, known, now)
 
 

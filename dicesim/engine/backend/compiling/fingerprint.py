@@ -4,11 +4,13 @@ It is taken from the loaded functions, not from their files: a file may have bee
 it was imported, and its old code must not be stored under the new text's name.
 """
 
+import contextlib
 import functools
 import hashlib
 import re
 import types
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,32 @@ import numpy as np
 from dicesim.engine.backend.compiling.reach import is_library, is_ours, is_settled, used_by
 from dicesim.engine.game.move_kinds import MoveKind
 
+_held: ContextVar[dict[Any, str]] = ContextVar("held")
 
-def fingerprint(*values: Any, shallow: bool = False) -> str:
-    """A `shallow` one is quick, and only tells apart what can change within one process."""
+
+def fingerprint(*values: Any) -> str:
+    return _hash_of(values, shallow=False)
+
+
+def edition_of(*functions: Any) -> str:
+    """Quicker than a fingerprint. It only tells apart what can change within one process."""
+    known = _held.get({})
+    if functions not in known:
+        known[functions] = _hash_of(functions, shallow=True)
+    return known[functions]
+
+
+@contextlib.contextmanager
+def without_edits() -> Iterator[None]:
+    """While a study plays, nobody edits its game. So its code is not read again for each cell."""
+    token = _held.set({})
+    try:
+        yield
+    finally:
+        _held.reset(token)
+
+
+def _hash_of(values: Any, *, shallow: bool) -> str:
     digest = hashlib.blake2b(digest_size=16)
     for part in _parts(values, {}, shallow):
         digest.update(part.encode(errors="backslashreplace") + b"\0")

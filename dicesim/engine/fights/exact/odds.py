@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dicesim.engine.backend.compiling.compiler import jit_is_off
-from dicesim.engine.backend.compiling.fingerprint import fingerprint
+from dicesim.engine.backend.compiling.fingerprint import edition_of
 from dicesim.engine.backend.saved_values import address_of
 from dicesim.engine.fights.exact import refusals
 from dicesim.engine.fights.exact import solver as solvers
@@ -32,7 +32,7 @@ Odds = tuple[list[float], dict[tuple[int, int], float]]
 
 def exact_odds(cell: FightCell, *, plainly: bool = False) -> Odds:
     """The chance of each outcome; and of each amount, by the place of its number."""
-    code, trust = fingerprint(cell.fight.parts["fight"], shallow=True), solvers.WHOLLY
+    code, trust = edition_of(cell.fight.parts["fight"]), solvers.WHOLLY
     while True:
         solver = solvers.solver_of(cell.fight, trust, code)
         if solver.draws_bits:

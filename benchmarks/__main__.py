@@ -22,6 +22,7 @@ from benchmarks import (
     strength,
     sweeps,
     threads,
+    waits,
 )
 from dicesim.engine.play.runner import usable_cores
 
@@ -30,6 +31,7 @@ PARTS = {
     "start-up": commands.start_up,
     "memory": commands.memory,
     "training": learning.first_use,
+    "waits": waits.figures,
     "speed": speed.figures,
     "pig": pig.figures,
     "ordinary-python": ordinary_python.figures,

@@ -19,7 +19,7 @@ def first_use() -> Iterator[Figure]:
     games = {"Yahtzee": YAHTZEE, "Bazaar": BAZAAR, "Dice Wars": f"dice-wars --entrants {MIRROR}"}
     for name, game in games.items():
         with tempfile.TemporaryDirectory() as empty:
-            seconds, peak = measure(f"simulate {game} --bots learned --games 100", cache=empty)
+            seconds, _, peak = measure(f"simulate {game} --bots learned --games 100", cache=empty)
         yield Figure(f"{name}: compile and train learned", seconds, " s", at_most=75)
         yield Figure(f"{name}: its peak memory", peak, " MB", at_most=500)
 

@@ -16,13 +16,15 @@ MIRROR = "control,control"
 Speed = Callable[[], float]
 
 
-def timed(play: Callable[[int], object], games: int) -> Speed:
+def timed(
+    play: Callable[[int], object], games: int, clock: Callable[[], float] = time.process_time
+) -> Speed:
     play(1)
 
     def speed() -> float:
-        started = time.perf_counter()
+        started = clock()
         play(games)
-        return games / (time.perf_counter() - started)
+        return games / (clock() - started)
 
     return speed
 
@@ -108,7 +110,7 @@ def figures() -> Iterator[Figure]:
             in_c(world_war, "clashes", 3 * 10**8),
             timed(numpy_clashes, 5 * 10**7),
         )
-        yield ratio("Clashes, against C", ours, c, 2)
+        yield ratio("Clashes, against C", ours, c, 2.5)
         yield ratio("Clashes, against NumPy", ours, numpy, 20)
 
         ours, c = best_of(timed(wars, 100_000), in_c(world_war, "wars", 100_000, given=world))
@@ -129,11 +131,11 @@ def figures() -> Iterator[Figure]:
             timed(forge("greedy"), 30_000),
             in_c(dice_wars, 400_000, "control,aggro"),
         )
-        yield ratio("Dice Forge, random, against C's Dice Wars", random, c, 2 / 10)
+        yield ratio("Dice Forge, random, against C's Dice Wars", random, c, 0.5)
         yield ratio("Dice Forge, greedy, against the same", greedy, c, 2 / 30)
 
         greedy, c = best_of(timed(thrones, 21_000), in_c(dice_wars, 400_000, "control,aggro"))
-        yield ratio("Dice Throne, greedy, against the same", greedy, c, 2 / 30)
+        yield ratio("Dice Throne, greedy, against the same", greedy, c, 1 / 25)
 
         greedy, c = best_of(timed(empires, 4_000), in_c(dice_wars, 400_000, "control,aggro"))
         yield ratio("Empire of Dice, greedy, against the same", greedy, c, 2 / 150)

@@ -1,7 +1,9 @@
 """Two threads against two processes that share nothing, and a cluster against two threads."""
 
+import functools
 import multiprocessing
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -9,12 +11,15 @@ from contextlib import closing
 from pathlib import Path
 
 import dicesim
+from benchmarks import speed
 from benchmarks.local_cluster import LocalCluster
 from benchmarks.report import Figure, ratio
-from benchmarks.speed import best_of, duels, timed
+from benchmarks.speed import best_of, duels
 
 GAMES = 400_000  # for each thread or process
 MINUTE = 60
+
+timed = functools.partial(speed.timed, clock=time.perf_counter)  # Others do part of the work.
 
 
 def play_alone(games: int) -> None:

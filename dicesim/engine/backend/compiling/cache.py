@@ -45,10 +45,6 @@ def folder_for(name: str) -> Iterator[Path | None]:
             (folder / _checksum_of(folder)).touch()
 
 
-def is_empty(folder: Path) -> bool:
-    return not _files_in(folder)
-
-
 def _files_in(folder: Path) -> list[Path]:
     return sorted(folder.rglob("*.nb[ic]"))
 

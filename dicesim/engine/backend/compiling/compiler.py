@@ -5,13 +5,14 @@ import functools
 import gc
 import sys
 import threading
+import types
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numba
-from numba.core import caching, event
+from numba.core import caching, compiler_lock
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
@@ -124,8 +125,6 @@ def _dispatcher(
 def _registered_copy(function: Any, name: str, checked: bool) -> Any:
     copier = Copier()
     top = copier.copy(function)
-    if top is function:
-        top = type(function)(function.__code__, function.__globals__, None, None, None)
     own = list(filter(reach.is_designers, copier.made.values()))
     for original, copy in copier.made.items():
         options: dict[str, Any] = INLINED if copy.is_inlined else CALLED
@@ -136,8 +135,7 @@ def _registered_copy(function: Any, name: str, checked: bool) -> Any:
             copy.is_checked = checked
             copy.known_names = list(original.__globals__)
         register_jitable(**options)(copy)
-    # numba names its files and its symbols after the function, so the name carries the hash.
-    for number, copy in enumerate([top, *copier.made.values()]):
+    for number, copy in enumerate(copier.made.values()):
         copy.__qualname__ = f"{copy.__name__.strip('<>')}_{number}_{name}"
     return top
 
@@ -164,14 +162,17 @@ def _load_or_build(
     original: Any, signature: Any, name: str, title: str, checked: bool, known: Known
 ) -> Any:
     with cache.folder_for(name) as folder:
-        if folder is None or cache.is_empty(folder):
-            _refuse_mistakes(original, known)
-        function = _registered_copy(original, name, checked)
-        announcer = _Announcer(title, kept=folder is not None)
-        with event.install_listener("numba:compile", announcer), _without_collecting():
-            dispatcher = _build(function, signature, folder)
-    if announcer.has_begun and folder is not None:
-        cache.prune()
+        if kept := _loaded(_dispatcher_of(original, name, folder), signature):
+            return kept
+        _refuse_mistakes(original, known)
+        dispatcher = _dispatcher_of(_registered_copy(original, name, checked), name, folder)
+        if title:
+            hint = "set DICESIM_CACHE_DIR to a writable folder to keep it"
+            why = hint if folder is None else "first use only"
+            print(f"Compiling {title} ({why})...", file=sys.stderr, flush=True)
+        with _without_collecting():
+            _build(dispatcher, signature)
+    cache.prune()
     return dispatcher
 
 
@@ -187,22 +188,39 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _build(function: Any, signature: Any, folder: Path | None) -> Any:
+def _dispatcher_of(function: Any, name: str, folder: Path | None) -> Any:
+    """numba names its files and its symbols after the function, so the name carries the hash."""
+    top = types.FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    top.__qualname__ = f"{function.__name__.strip('<>')}_{name}"
     options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": parts.WholeCompiler}
-    dispatcher = numba.njit(**options, **JIT_OPTIONS)(function)
-    if folder is not None and Path(function.__code__.co_filename).is_file():
+    dispatcher = numba.njit(**options, **JIT_OPTIONS)(top)
+    if folder is not None and Path(top.__code__.co_filename).is_file():
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            dispatcher._cache = _Cache(function)
+            dispatcher._cache = _Cache(top)
         finally:
             numba.config.CACHE_DIR = usual
+    return dispatcher
+
+
+@compiler_lock.global_compiler_lock  # type: ignore[untyped-decorator]
+def _loaded(dispatcher: Any, signature: Any) -> Any:
+    """None if its code is not kept."""
+    compiled = dispatcher._cache.load_overload(signature, dispatcher.targetctx)
+    if compiled is None:
+        return None
+    dispatcher.add_overload(compiled)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+def _build(dispatcher: Any, signature: Any) -> None:
     try:
         dispatcher.compile(signature)
     except OSError:
         if not dispatcher.signatures:  # Otherwise it is compiled, and only storing it failed.
             raise
     dispatcher.disable_compile()
-    return dispatcher
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
@@ -220,20 +238,3 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # such as a NumPy array of over 1 MB
             super().save_overload(signature, compiled)
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says on standard error that a compile has begun. numba is silent on a cache hit."""
-
-    def __init__(self, title: str, *, kept: bool) -> None:
-        self.has_begun = False
-        why = "first use only" if kept else "set DICESIM_CACHE_DIR to a writable folder to keep it"
-        self._message = f"Compiling {title} ({why})...\n" if title else ""
-
-    def on_start(self, _: Any) -> None:
-        if not self.has_begun:
-            self.has_begun = True
-            print(self._message, end="", file=sys.stderr, flush=True)
-
-    def on_end(self, _: Any) -> None:
-        """Nothing to add."""

@@ -7,6 +7,7 @@ the IR, which LLVM then has to take out again.
 # numba has no type annotations, so mypy cannot follow its decorators.
 # mypy: disable-error-code="untyped-decorator"
 
+import operator
 from typing import Any
 
 from llvmlite import ir as llvm
@@ -138,6 +139,13 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             return super().lower_binop(result, expression, operation)
         signature = self.fndesc.calltypes[expression]
         operands = tuple(map(self._cast_var, (expression.lhs, expression.rhs), signature.args))
+        return self._applied(operation, signature, operands, result)
+
+    def lower_getitem(self, result: Any, _: Any, owner: Any, index: Any, signature: Any) -> Any:
+        operands = tuple(map(self._cast_var, (owner, index), signature.args))
+        return self._applied(operator.getitem, signature, operands, result)
+
+    def _applied(self, operation: Any, signature: Any, operands: Any, result: Any) -> Any:
         callee = self._typing.resolve_value_type(operation)
         chosen = self._typing.resolve_function_type(callee, signature.args, {})
         value = self.context.get_function(callee, chosen)(self.builder, operands)

@@ -15,7 +15,7 @@ from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin
 
 _NUMBERS = (types.int64, types.float64)
-_signatures: dict[Any, Any] = {}
+_answers: dict[Any, Any] = {}
 
 
 class Remembering:
@@ -28,14 +28,27 @@ class Remembering:
         return getattr(self._context, name)
 
     def resolve_value_type(self, value: Any) -> Any:
-        kind = self._context.resolve_value_type(value)
-        return _with_shortcut(kind) if type(kind) is types.Function else kind
+        kind = self._context._get_global_type(value) if callable(value) else None
+        if type(kind) is types.Function:
+            return _with_shortcut(kind)
+        return self._context.resolve_value_type(value)
+
+    def resolve_getattr(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, types.Module):  # A notebook may change what it holds.
+            return self._context.resolve_getattr(owner, name)
+        return _remembered((owner, name), lambda: self._context.resolve_getattr(owner, name))
 
     def resolve_function_type(self, callee: Any, kinds: Any, keywords: Any) -> Any:
         key = (callee, *kinds, *dict(keywords).items())
-        if _signatures.get(key) is None:
-            _signatures[key] = self._context.resolve_function_type(callee, kinds, keywords)
-        return _signatures[key]
+        return _remembered(
+            key, lambda: self._context.resolve_function_type(callee, kinds, keywords)
+        )
+
+
+def _remembered(question: Any, ask: Callable[[], Any]) -> Any:
+    if _answers.get(question) is None:
+        _answers[question] = ask()
+    return _answers[question]
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

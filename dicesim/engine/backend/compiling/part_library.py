@@ -26,12 +26,7 @@ class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
         return _WithoutEnvironments(self._codegen)
 
     def _optimize_functions(self, module: Any) -> None:
-        """numba would set its passes up anew for each function that the part merely calls."""
-        module.data_layout = self._codegen._data_layout
-        for function in module.functions:
-            if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager()
-                passes.run(function, builder)
+        tidy_functions(self._codegen, module)
 
     def finalize(self) -> None:
         self._finalized = True
@@ -63,6 +58,15 @@ class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
     @functools.cached_property
     def _own(self) -> Any:
         return _shared(self._final_module.clone())
+
+
+def tidy_functions(generator: Any, module: Any) -> None:
+    """numba would set its passes up anew for each function that the module merely calls."""
+    module.data_layout = generator._data_layout
+    for function in module.functions:
+        if not function.is_declaration:
+            passes, builder = generator._function_pass_manager()
+            passes.run(function, builder)
 
 
 def _shared(module: Any) -> Any:

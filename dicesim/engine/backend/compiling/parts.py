@@ -6,6 +6,7 @@ disk under a hash of what it reaches, so an edit to a game redoes only what it t
 """
 
 import copy
+import functools
 import itertools
 import pickle
 import secrets
@@ -23,7 +24,7 @@ from dicesim.engine.backend.compiling.lean_lowering import (
     called_leanly,
 )
 from dicesim.engine.backend.compiling.lean_typing import LeanTyping
-from dicesim.engine.backend.compiling.part_library import Part, restored, stored
+from dicesim.engine.backend.compiling.part_library import Part, restored, stored, tidy_functions
 
 # Steps of numba's that find nothing to do in a kernel, but take their time.
 _IDLE = (
@@ -129,6 +130,7 @@ class WholeCompiler(compiler.Compiler):  # type: ignore[misc]
             usual()
 
         library._optimize_final_module = optimise
+        library._optimize_functions = functools.partial(tidy_functions, library.codegen)
         self.state.library = library
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         return [_lean(passes, self.state.func_id.code)]

@@ -73,3 +73,12 @@ def test_a_reader_that_goes_away_causes_no_traceback():
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+def test_a_plain_run_imports_nothing_that_it_has_no_use_for():
+    command = ["-m", "dicesim", "simulate", "dice-wars", "--games", 500]
+    python(*command)
+    lines = python("-X", "importtime", *command).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "pandas" in imported
+    assert not imported & {"scipy.special", "scipy.linalg", "matplotlib", "tomlkit", "rich.table"}

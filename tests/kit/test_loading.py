@@ -13,6 +13,8 @@ import dicesim
 from tests.kit.race import STROLL, race
 from tests.processes import python
 
+PLAY = "import dicesim; dicesim.simulate(GAME, bots='runner', games=9)"
+
 
 def length(game, **options):
     return dicesim.simulate(game, **options).table["mean_length"][0]
@@ -55,6 +57,14 @@ def test_a_second_process_compiles_nothing_until_the_file_is_edited(write, tmp_p
     assert "Compiling" not in run()
     write("race.py", race("return RUN", "return WALK"))
     assert run().count("Compiling") == 1
+
+
+def test_the_command_and_python_share_what_either_has_compiled(write, tmp_path):
+    write("race.py", f"{race()}\nif __name__ == '__main__':\n    {PLAY}\n")
+    command = ["-m", "dicesim", "simulate", "race.py", "--bots", "runner", "--games", 9]
+    ways = [command, ["race.py"], ["-c", f"from race import GAME; {PLAY}"]]
+    said = [python(*words, DICESIM_CACHE_DIR=tmp_path / "cache").stderr for words in ways]
+    assert [text.count("Compiling") for text in said] == [2, 0, 0]
 
 
 def test_two_versions_are_compared_on_the_same_dice(cli, write):

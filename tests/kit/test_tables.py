@@ -100,3 +100,25 @@ def test_a_bad_file_is_refused(game, write, old, new, words):
     write("mine/units.csv", CSV.replace(old, new))
     with pytest.raises(dicesim.InputError, match=f"units.csv.*{words}"):
         sixths(game)
+
+
+def test_a_change_to_a_row_is_gone_from_the_next_variant(game):
+    changes = [{}, {"units.wyvern.power": 1}, {}, {"units.peasant": "none"}, {}]
+    assert [sixths(game, "wyvern", "st george", rules=each) for each in changes] == [5, 1, 5, 5, 5]
+    with pytest.raises(dicesim.InputError, match="power must be from 0 to 6"):
+        sixths(game, set="units.wyvern.power=9")
+
+
+def test_a_check_of_a_whole_table_sees_every_row_of_each_variant(game, write):
+    check = """
+    @pydantic.model_validator(mode="after")
+    def is_modest(self):
+        if sum(unit.power for unit in self.units.values()) > 9:
+            raise ValueError("too much power")
+        return self
+
+def fight"""
+    write("mine/units.py", "import pydantic\n" + UNITS.replace("\ndef fight", check))
+    assert sixths(game, "peasant", set="units.peasant.power=2") == 2
+    with pytest.raises(dicesim.InputError, match="too much power"):
+        sixths(game, set="units.peasant.power=3")

@@ -48,16 +48,7 @@ def subroutine(function: F) -> F:
 
 
 def in_bulk(function: F) -> F:
-    """`kernel` for long loops, which the games in the box and the engine would not vectorise.
-
-    >>> @in_bulk
-    ... def heal_all(healths):
-    ...     for place in range(len(healths)):
-    ...         healths[place] += 1
-    >>> heal_all(state.hand)
-    >>> state.hand
-    [6, 3, 6]
-    """
+    """`kernel` for a function of the engine's whose loops are long enough to be vectorised."""
     function.has_long_loops = True  # type: ignore[attr-defined]
     return kernel(function)
 

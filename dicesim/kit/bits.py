@@ -1,5 +1,6 @@
 """For speed: sets of the numbers 0 to 63 held in one integer, and several dice from one draw."""
 
+from dicesim.engine.backend.decorators import in_bulk
 from dicesim.engine.backend.int64 import either, shift_left
 from dicesim.engine.game.moves import banned_set, offer_each, offer_if
 from dicesim.engine.kernel.bitsets import (
@@ -37,6 +38,7 @@ __all__ = [
     "halves_of",
     "has",
     "highest",
+    "in_bulk",
     "lowest",
     "members_of",
     "more_bits",

@@ -48,7 +48,18 @@ def subroutine(function: F) -> F:
 
 
 def in_bulk(function: F) -> F:
-    """`kernel` for a function of the engine's whose loops are long enough to be vectorised."""
+    """`kernel` for long loops in a game in the box, where no others are vectorised.
+
+    In your own game it is the same as `kernel`, since any loop may be vectorised.
+
+    >>> @in_bulk
+    ... def heal_all(healths):
+    ...     for place in range(len(healths)):
+    ...         healths[place] += 1
+    >>> heal_all(state.hand)
+    >>> state.hand
+    [6, 3, 6]
+    """
     function.has_long_loops = True  # type: ignore[attr-defined]
     return kernel(function)
 

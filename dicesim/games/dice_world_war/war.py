@@ -17,7 +17,7 @@ from dicesim.games.dice_world_war.state import (
     State,
 )
 from dicesim.kit import WON, Array, Outcome, Stream, below, copy, kernel
-from dicesim.kit.bits import either, rekey
+from dicesim.kit.bits import either, in_bulk, rekey
 
 _COUNTERS = len(COUNTERS)
 _FARTHER_THAN_ANY = 1 << 62
@@ -171,8 +171,8 @@ def _take_land_masses(state: State, whole: Empire, part: Empire) -> None:
     first.next, second.next = second.next, first.next
 
 
+@in_bulk
 def _set_up(state: State, rules: Packed) -> None:
-    """It has no decorator, so that its long loops are vectorised, as a designer's would be."""
     state.clashes = 0
     state.nations = rules.country_count
     for number in range(rules.country_count):

@@ -20,7 +20,7 @@ def first_use() -> Iterator[Figure]:
     for name, game in games.items():
         with tempfile.TemporaryDirectory() as empty:
             seconds, _, peak = measure(f"simulate {game} --bots learned --games 100", cache=empty)
-        yield Figure(f"{name}: compile and train learned", seconds, " s", at_most=75)
+        yield Figure(f"{name}: compile and train learned", seconds, " s", at_most=35)
         yield Figure(f"{name}: its peak memory", peak, " MB", at_most=500)
 
 

@@ -124,7 +124,7 @@ def figures() -> Iterator[Figure]:
         )
         yield ratio("Dice Wars, random, against C", random, c, 1)
         yield ratio("Dice Wars, greedy, against C's random", greedy, c, 0.25)
-        yield ratio("The same, learned against greedy", learned, c, 1 / 20)
+        yield ratio("The same, learned against greedy", learned, c, 2 / 43)
 
         random, greedy, c = best_of(
             timed(forge("random"), 120_000),

@@ -124,17 +124,24 @@ def count_game(
                 )
             tally.scores[seating[seat]][step] += 1
             mark = mix(add(mark, step))
-    for counter in range(len(tally.counter_sums)):
-        sums, squares = tally.counter_sums[counter], tally.counter_squares[counter]
-        if len(seating) > MAX_SEATS:  # So many never change seats.
-            _add_in_order(sums, squares, outcome.counters[counter])
-            continue
-        for seat in range(len(seating)):
-            value = outcome.counters[counter][seat]
-            sums[seating[seat]] += value
-            squares[seating[seat]] += value * value
+    _count_counters(tally, outcome, seating)
     mark = mix(add(mark, outcome.length * len(tally.endings) + outcome.ending))
     tally.totals[_DIGEST] = add(tally.totals[_DIGEST], mix(add(mark, index)))
+
+
+@kernel
+def _count_counters(tally: Tally, outcome: Outcome, seating: Array[int]) -> None:
+    sums, squares = tally.counter_sums, tally.counter_squares
+    if len(seating) > MAX_SEATS:  # So many never change seats.
+        for counter in range(len(sums)):
+            _add_in_order(sums[counter], squares[counter], outcome.counters[counter])
+        return
+    for seat in range(len(seating)):
+        entrant = seating[seat]
+        for counter in range(len(sums)):
+            value = outcome.counters[counter][seat]
+            sums[counter][entrant] += value
+            squares[counter][entrant] += value * value
 
 
 @in_bulk

@@ -1,7 +1,7 @@
 """Turns typed code into LLVM's IR without the upkeep that only reference counts and debuggers need.
 
-numba gives most variables a place on the stack, and empties it where they die. That is half of
-the IR, which LLVM then has to take out again.
+numba gives most variables a place on the stack, and empties it where they die. LLVM then has to
+take all that out again.
 """
 
 # numba has no type annotations, so mypy cannot follow its decorators.

@@ -18,7 +18,7 @@ def compiled(function, *kinds):
 
 
 def of_wholes(a, b):
-    return min(a, b), max(a, b, 5), a in (0, 7, b), int(a < b)
+    return min(a, b), max(a, b, 5), a in (0, 7, b), int(a < b), max(a < b, a)
 
 
 def of_fractions(x, y):

@@ -84,7 +84,8 @@ def _with_shortcut(callee: Any) -> Any:
 
 
 def _type_extreme(*kinds: Any) -> Any:
-    if len(kinds) < 2 or not all(kind in _NUMBERS for kind in kinds):
+    numbers = set(kinds) - {types.boolean}
+    if len(kinds) < 2 or not numbers or not numbers <= set(_NUMBERS):
         return None
     common = types.float64 if types.float64 in kinds else types.int64
     return common(*[common] * len(kinds))

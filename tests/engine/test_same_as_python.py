@@ -72,6 +72,11 @@ def test_small_kernels_do_the_same_compiled_and_plain(write, seed):
     assert not firsts, "\n".join(firsts.values())
 
 
+def test_a_common_divisor_of_2_to_the_63_is_an_error(write):
+    bodies = ["state.whole = math.gcd(a, 0)"]
+    assert not list(disagreements(run_file(write("kernels.py", source_of(bodies))), bodies))
+
+
 GAME = """\
 from dicesim import kit
 

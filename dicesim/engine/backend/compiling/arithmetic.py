@@ -91,6 +91,11 @@ def _quotient_passes(result: Any, number: Any, divisor: Any) -> bool:
 
 
 @kernel
+def _divisor_passes(result: int, first: int, second: int) -> bool:
+    return result == _LOWEST
+
+
+@kernel
 def _rounding_passes(result: Any, number: Any, places: int = 0) -> bool:
     return _is_whole(result) and not _is_whole(number) and not -_LIMIT <= number < _LIMIT
 
@@ -182,6 +187,7 @@ _TESTS: dict[Any, Any] = {
     pow: _power_passes,
     operator.neg: _sign_passes,
     abs: _sign_passes,
+    math.gcd: _divisor_passes,
     **dict.fromkeys((int, round, math.floor, math.ceil, math.trunc), _rounding_passes),
     **{getattr(math, name): _check_domain for name in _MAY_HAVE_NO_ANSWER},
     sum: _total_passes,

@@ -6,7 +6,7 @@ import pytest
 
 from dicesim.engine.backend.compiling.compiler import compile_kernel, entry_point
 from dicesim.engine.backend.native import type_of
-from dicesim.engine.game.moves import Moves, move_at, offer, offer_each
+from dicesim.engine.game.moves import MAX_OFFERS, Moves, move_at, offer, offer_each, offer_if
 from dicesim.engine.kernel.python_proxies import plain
 from dicesim.engine.kernel.records import Array, Record, array, new
 
@@ -55,3 +55,31 @@ def test_moves_come_in_the_order_offered_and_empty_offers_add_none():
     offer_each(moves, 100, 0b1010 | -(1 << 63))
     offer_each(moves, 200, 0)
     assert [move_at(moves, k) for k in range(moves.count)] == [7, 101, 103, 163]
+
+
+def offer_by_mask(moves, mask):
+    for move in range(4):
+        offer_if(moves, mask & (1 << move), move)
+
+
+@pytest.mark.parametrize("build", ["plain", "compiled"])
+def test_a_condition_counts_as_it_does_under_an_if(build):
+    moves = new(Moves)
+    if build == "plain":
+        offer_by_mask(plain(moves), 0b1010)
+    else:
+        signature = numba.void(type_of(moves), numba.int64)
+        entry_point(compile_kernel(offer_by_mask, signature))(moves, 0b1010)
+    assert [move_at(plain(moves), k) for k in range(plain(moves).count)] == [1, 3]
+
+
+def test_a_full_buffer_refuses_only_a_move_that_is_legal():
+    moves = plain(new(Moves))
+    for move in range(MAX_OFFERS):
+        offer_if(moves, True, move)
+    offer_if(moves, False, -1)
+    assert [move_at(moves, k) for k in range(moves.count)] == list(range(MAX_OFFERS))
+    with pytest.raises(IndexError, match="limit of 512 offers"):
+        offer_if(moves, True, -1)
+    with pytest.raises(IndexError, match="limit of 512 offers"):
+        offer(moves, -1)

@@ -105,8 +105,8 @@ def offer_if(moves: Moves, is_legal: bool, move: int) -> None:
         raise IndexError(_TOO_MANY)
     group = moves.offers[moves.offered]
     group.first, group.members, group.before = move, 1, moves.count
-    moves.offered += is_legal
-    moves.count += is_legal
+    moves.offered += bool(is_legal)
+    moves.count += bool(is_legal)
 
 
 @kernel

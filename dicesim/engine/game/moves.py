@@ -66,19 +66,19 @@ def offer_each(moves: Moves, base: int, members: int) -> None:
     [100, 102]
     """
     moves.has_sets = True
-    _add(moves, base, members)
+    _add(moves, base, members, True)
 
 
 @kernel
-def _add(moves: Moves, base: int, members: int) -> None:
-    if is_checked(moves) and moves.offered == MAX_OFFERS:
+def _add(moves: Moves, base: int, members: int, is_kept: bool) -> None:
+    if is_checked(moves) and moves.offered == MAX_OFFERS and is_kept:
         raise IndexError(_TOO_MANY)
     group = moves.offers[moves.offered]
     group.first = base
     group.members = members
     group.before = moves.count
-    moves.offered += 1
-    moves.count += bitsets.size(members)
+    moves.offered += is_kept
+    moves.count += is_kept * bitsets.size(members)
 
 
 @kernel
@@ -89,7 +89,7 @@ def offer(moves: Moves, move: int) -> None:
     >>> list(moves)
     [7]
     """
-    _add(moves, move, 1)
+    _add(moves, move, 1, True)
 
 
 @kernel
@@ -101,12 +101,7 @@ def offer_if(moves: Moves, is_legal: bool, move: int) -> None:
     >>> list(moves)
     [8]
     """
-    if is_checked(moves) and moves.offered == MAX_OFFERS and is_legal:
-        raise IndexError(_TOO_MANY)
-    group = moves.offers[moves.offered]
-    group.first, group.members, group.before = move, 1, moves.count
-    moves.offered += bool(is_legal)
-    moves.count += bool(is_legal)
+    _add(moves, move, 1, bool(is_legal))
 
 
 @kernel
